@@ -1,0 +1,30 @@
+find_package(Kokkos REQUIRED)
+add_library(kaname_kokkos INTERFACE)
+if(TARGET trilinos_kokkoscore)
+  # Debian's Kokkos comes out of Trilinos, and its Kokkos::kokkos names a folder that does not exist.
+  target_include_directories(kaname_kokkos SYSTEM INTERFACE ${Kokkos_INCLUDE_DIRS})
+  target_link_libraries(kaname_kokkos INTERFACE trilinos_kokkoscore)
+else()
+  target_link_libraries(kaname_kokkos INTERFACE Kokkos::kokkos)
+endif()
+
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI REQUIRED COMPONENTS CXX)
+
+set(HDF5_PREFER_PARALLEL ON)
+find_package(HDF5 REQUIRED COMPONENTS C)
+if(NOT HDF5_IS_PARALLEL)
+  message(FATAL_ERROR "The HDF5 that was found lacks MPI support. Point HDF5_ROOT at a parallel build.")
+endif()
+
+find_path(METIS_INCLUDE_DIR metis.h REQUIRED)
+find_library(METIS_LIBRARY metis REQUIRED)
+add_library(METIS::METIS INTERFACE IMPORTED)
+target_include_directories(METIS::METIS INTERFACE ${METIS_INCLUDE_DIR})
+target_link_libraries(METIS::METIS INTERFACE ${METIS_LIBRARY})
+
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(fmt 9 REQUIRED)
+find_package(tomlplusplus 3 REQUIRED)
+find_package(nlohmann_json 3 REQUIRED)
+find_package(CLI11 2 REQUIRED)

@@ -1,0 +1,27 @@
+separate_arguments(arch_flags NATIVE_COMMAND "${KANAME_ARCH_FLAGS}")
+# Results must stay IEEE (no -ffast-math): the solver's guards look for NaN and infinity.
+add_compile_options(${arch_flags} -ffp-contract=fast -fno-math-errno -Wno-psabi)
+
+add_library(kaname_warnings INTERFACE)
+target_compile_options(kaname_warnings INTERFACE
+  -Wall -Wextra -Wno-sign-compare -Wno-missing-field-initializers
+  $<$<BOOL:${KANAME_WARNINGS_AS_ERRORS}>:-Werror>)
+
+# Makes the library kaname_NAME of a folder whose last part is NAME, linked to the other arguments.
+function(kaname_module folder)
+  cmake_path(GET folder FILENAME name)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  if(sources)
+    add_library(kaname_${name} STATIC ${sources})
+    target_link_libraries(kaname_${name} PRIVATE kaname_warnings)
+    set(scope PUBLIC)
+  else()
+    add_library(kaname_${name} INTERFACE)
+    set(scope INTERFACE)
+  endif()
+  target_link_libraries(kaname_${name} ${scope} ${ARGN})
+  target_include_directories(kaname_${name} ${scope} ${PROJECT_SOURCE_DIR})
+  target_compile_definitions(kaname_${name} ${scope} KANAME_VERSION="${PROJECT_VERSION}")
+  set_property(GLOBAL APPEND PROPERTY KANAME_FOLDERS ${folder})
+endfunction()

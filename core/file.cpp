@@ -1,0 +1,40 @@
+#include "core/file.hpp"
+
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+
+#include "core/error.hpp"
+
+namespace kaname {
+
+std::string read_file(const std::filesystem::path& path, std::uintmax_t limit) {
+  std::error_code error;
+  const std::uintmax_t size = std::filesystem::file_size(path, error);
+  if (error) throw InputError("{}: cannot be read: {}. Check the path.", path.string(), error.message());
+  if (size > limit) {
+    throw InputError("{}: has {} bytes, but a file of this kind may have at most {}.", path.string(), size,
+                     limit);
+  }
+  std::string content(size, '\0');
+  if (!std::ifstream(path, std::ios::binary).read(content.data(), static_cast<std::streamsize>(size))) {
+    throw InputError("{}: cannot be read: {}.", path.string(), std::strerror(errno));
+  }
+  return content;
+}
+
+void write_file(const std::filesystem::path& path, std::string_view content) {
+  const std::filesystem::path partial = path.string() + ".partial";
+  std::ofstream file(partial, std::ios::binary);
+  file << content;
+  file.close();
+  std::error_code error(file ? 0 : errno, std::generic_category());
+  if (file) std::filesystem::rename(partial, path, error);
+  if (file && !error) return;
+  std::error_code ignored;
+  std::filesystem::remove(partial, ignored);
+  throw OutputError("{}: cannot be written: {}. Free some space or choose another place.", path.string(),
+                    error.message());
+}
+
+}  // namespace kaname

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace kaname {
+
+/// The bytes of a regular file. Throws InputError if it cannot be read or is over `limit` bytes.
+std::string read_file(const std::filesystem::path& path, std::uintmax_t limit);
+
+/// Replaces a file in one step, so that a failure leaves the earlier one whole. Throws OutputError.
+void write_file(const std::filesystem::path& path, std::string_view content);
+
+}  // namespace kaname

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "mesh/mesh.hpp"
+#include "parallel/communicator.hpp"
+
+namespace kaname::mesh {
+
+/// A stretch of one material on a vertical line, reaching up from the one below it or from the base.
+struct Stratum {
+  std::int32_t material = 0;
+  double top = 0;           ///< z, in the part's coordinates.
+  double element_size = 0;  ///< The least height of the side faces that the stretch crosses.
+};
+
+/// The ground on a vertical line in one of the model's sides, from the base up.
+using SideProfile = std::vector<Stratum>;
+
+/// An outer face in the base or in one of the four vertical bounding planes.
+struct BoundaryFace {
+  std::int32_t element = 0;
+  std::array<std::int32_t, 3> corners{};  ///< Of that element: 0 to 3.
+  std::int32_t axis = 2;                  ///< Of the normal; 2 is the base.
+  std::int32_t sign = -1;                 ///< Of the outward normal along `axis`.
+  std::int32_t profile = -1;              ///< Index into `Part::profiles`; -1 in the base.
+};
+
+/// All that one rank knows of the mesh. It may have no elements.
+struct Part {
+  Mesh mesh;       ///< With positions relative to `origin`, and all the model's material names.
+  Point origin{};  ///< The middle of the whole model's bounds, in the user's coordinates.
+  Bounds bounds;   ///< Of the whole model, relative to `origin`.
+  std::vector<std::int64_t> vertex_ids;   ///< Global, and the same on any number of ranks.
+  std::vector<std::int64_t> element_ids;  ///< Likewise.
+  std::vector<BoundaryFace> faces;
+  std::vector<SideProfile> profiles;  ///< Only those that `faces` name; flat layers give one.
+};
+
+/// Cuts the root's mesh with METIS, balancing elements weighted by their material's entry of
+/// `material_weights` (all 1 if empty), and hands each rank its part. The mesh, which must have passed
+/// `prepare`, is ignored on other ranks. Collective.
+Part distribute(const parallel::Communicator& comm, Mesh whole, std::span<const int> material_weights = {});
+
+}  // namespace kaname::mesh

@@ -1,0 +1,92 @@
+#include "parallel/profile.hpp"
+
+#include <sys/resource.h>
+
+#include <Kokkos_Core.hpp>
+#include <chrono>
+#include <optional>
+#include <utility>
+
+namespace kaname::parallel {
+namespace {
+
+struct Ledger {
+  PhaseCosts phases;
+  Cost* current = &phases["other"];
+  double since = now();
+  std::optional<std::vector<Event>> events;
+
+  void settle() {
+    const double time = now();
+    current->seconds += time - since;
+    since = time;
+  }
+};
+
+Ledger& ledger() {
+  static Ledger instance;
+  return instance;
+}
+
+}  // namespace
+
+Cost& Cost::operator+=(const Cost& other) {
+  return *this = {seconds + other.seconds, waiting + other.waiting, flop + other.flop, bytes + other.bytes,
+                  halo_bytes + other.halo_bytes};
+}
+
+Cost Cost::operator-(const Cost& other) const {
+  return {seconds - other.seconds, waiting - other.waiting, flop - other.flop, bytes - other.bytes,
+          halo_bytes - other.halo_bytes};
+}
+
+Phase::Phase(const char* name) : outer_(ledger().current) {
+  Kokkos::Profiling::pushRegion(name);
+  ledger().settle();
+  ledger().current = &ledger().phases[name];
+}
+
+Phase::~Phase() {
+  ledger().settle();
+  ledger().current = outer_;
+  Kokkos::Profiling::popRegion();
+}
+
+Wait::Wait() : start_(now()) {}
+Wait::~Wait() { ledger().current->waiting += now() - start_; }
+
+void count_work(double flop, double bytes) { *ledger().current += {.flop = flop, .bytes = bytes}; }
+void count_halo(double bytes) { ledger().current->halo_bytes += bytes; }
+
+PhaseCosts phase_costs() {
+  ledger().settle();
+  return ledger().phases;
+}
+
+Cost total_cost() {
+  Cost total;
+  for (const auto& [name, cost] : phase_costs()) total += cost;
+  return total;
+}
+
+double now() {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+std::int64_t peak_memory_bytes() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return std::int64_t{usage.ru_maxrss} * 1024;
+}
+
+void note(Event event) {
+  if (ledger().events) ledger().events->push_back(event);
+}
+
+std::vector<Event> record_events(const std::function<void()>& work) {
+  ledger().events.emplace();
+  work();
+  return *std::exchange(ledger().events, std::nullopt);
+}
+
+}  // namespace kaname::parallel

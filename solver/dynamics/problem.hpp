@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "mesh/part.hpp"
+#include "solver/fem/material.hpp"
+#include "solver/linear/settings.hpp"
+
+namespace kaname::dynamics {
+
+enum class MotionKind { outcrop, incident, within };
+enum class Sides { free_field, absorbing };
+
+/// A point force and moment tensor that rise from zero to their full values at a Gaussian rate.
+struct Source {
+  Point at{};                      ///< In the user's coordinates.
+  Point force{};                   ///< N.
+  std::array<double, 6> moment{};  ///< N m: xx, yy, zz, xy, yz, zx.
+  double sigma = 0;
+  double centre = 0;
+};
+
+/// What is to be solved. All but `part` is the same on every rank.
+struct Problem {
+  mesh::Part part;
+  std::vector<fem::Material> materials;  ///< Indexed by the mesh's material numbers.
+  fem::DampingBand band;
+  double start = 0;  ///< When the model is at rest.
+  double step = 0;
+  int steps = 0;
+  MotionKind kind = MotionKind::outcrop;
+  std::vector<Point> acceleration;  ///< At `start + n step` for n from 0 to `steps`; empty for no motion.
+  Sides sides = Sides::free_field;
+  std::optional<fem::Material> halfspace;  ///< Default: the material at each face of the base.
+  std::vector<Source> sources;
+  linear::Settings solver;
+};
+
+}  // namespace kaname::dynamics

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <string>
+
+namespace kaname::fem {
+
+enum class SoilModel { elastic, ramberg_osgood };
+
+/// The most yielding springs that a soil may have.
+inline constexpr int max_springs = 64;
+
+struct Material {
+  std::string name;
+  double vs = 0;  ///< At the damping band's reference frequency, like `vp`.
+  double vp = 0;
+  double density = 0;
+  double damping = 0;  ///< Small-strain ratio, at most `max_small_strain_damping`.
+  SoilModel model = SoilModel::elastic;
+  double reference_strain = 0;  ///< Engineering shear strain at which G/G0 = 1/2.
+  double max_damping = 0;       ///< Of the loops, as G/G0 goes to 0; between 0 and 0.45.
+  int springs = 20;             ///< From 4 to `max_springs`.
+
+  double shear_modulus() const { return density * vs * vs; }
+  double bulk_modulus() const { return density * (vp * vp - 4 * vs * vs / 3); }
+  bool yields() const { return model != SoilModel::elastic; }
+};
+
+inline constexpr double max_small_strain_damping = 0.2;
+
+/// The frequencies, in Hz, between which small-strain damping is constant. `high / low` is at most 300.
+struct DampingBand {
+  double low = 0.2;
+  double high = 20;
+  double reference = 2;  ///< Where waves travel at the materials' stated speeds.
+};
+
+}  // namespace kaname::fem

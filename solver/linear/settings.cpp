@@ -1,0 +1,21 @@
+#include "solver/linear/settings.hpp"
+
+namespace kaname::linear {
+
+Settings preset_settings(Preset preset) {
+  using precision::Format;
+  Settings settings{.preset = preset};
+  if (preset == Preset::pcge) {
+    settings.design = Design::jacobi;
+    settings.max_iterations = 50000;
+    settings.storage = settings.arithmetic = settings.halo = Format::fp64;
+  } else if (preset == Preset::mothra) {
+    settings.storage = Format::fp21;
+    settings.arithmetic = precision::half_is_native ? Format::fp16 : Format::fp32;
+    settings.halo = Format::fp16;
+    settings.steps_at_once = 4;
+  }
+  return settings;
+}
+
+}  // namespace kaname::linear

@@ -1,0 +1,44 @@
+find_package(GTest REQUIRED)
+
+add_library(kaname_test_support STATIC support/main.cpp)
+target_link_libraries(kaname_test_support PUBLIC kaname_parallel GTest::gmock)
+target_compile_definitions(kaname_test_support PUBLIC
+  KANAME_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+  KANAME_PROGRAM="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/kaname"
+  KANAME_MPIEXEC="${MPIEXEC_EXECUTABLE}")
+
+# Lets Open MPI run as root and with more ranks than cores, and start quickly on one node.
+set(mpi_environment
+  OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
+  OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_hwloc_base_binding_policy=none
+  OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader)
+
+# Each source folder has one test program. Its suites whose names start with "Parallel" also run on 3 ranks.
+get_property(folders GLOBAL PROPERTY KANAME_FOLDERS)
+foreach(folder IN LISTS folders)
+  cmake_path(GET folder FILENAME name)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(NOT sources)
+    continue()
+  endif()
+  add_executable(test_${name} ${sources})
+  set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  target_link_libraries(test_${name} PRIVATE kaname_${name} kaname_test_support)
+  target_compile_options(test_${name} PRIVATE -O1)
+  add_test(NAME ${name} COMMAND test_${name})
+  set(tests ${name})
+  foreach(source IN LISTS sources)
+    file(STRINGS ${source} parallel_suites REGEX "^TEST[_FP]*\\(Parallel")
+    if(parallel_suites)
+      add_test(NAME ${name}_on_3_ranks COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 3
+               $<TARGET_FILE:test_${name}> --gtest_filter=*Parallel*)
+      list(APPEND tests ${name}_on_3_ranks)
+      break()
+    endif()
+  endforeach()
+  set_tests_properties(${tests} PROPERTIES ENVIRONMENT "${mpi_environment}" TIMEOUT 1200)
+endforeach()
+
+if(TARGET test_app)
+  add_dependencies(test_app kaname)
+endif()

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "mesh/mesh.hpp"
+
+namespace kaname::mesh {
+
+/// The most elements in a mesh that one rank holds whole, so that their faces and edges count in 32 bits.
+inline constexpr std::int64_t max_elements = 250'000'000;
+
+/// Throws InputError if `count` is over `max_elements`. `cause` is the subject of the message.
+void check_element_count(double count, std::string_view cause);
+
+/// Of all vertices, of which there must be one.
+Bounds bounds_of(const Mesh& mesh);
+
+/// How far from a bounding plane a vertex may lie and still be in it.
+double plane_tolerance(const Bounds& bounds);
+
+template <std::size_t Count>
+Point centre(const std::array<Point, Count>& points) {
+  Point sum{};
+  for (const Point& point : points) sum = sum + point;
+  return (1.0 / Count) * sum;
+}
+
+double longest_edge(const std::array<Point, 4>& corners);
+
+/// As "(x, y, z)", for messages.
+std::string to_text(const Point& point);
+
+}  // namespace kaname::mesh

@@ -1,0 +1,146 @@
+#include "io/records/table.hpp"
+
+#include <algorithm>
+
+#include "io/records/cells.hpp"
+#include "io/records/conventions.hpp"
+#include "io/records/limits.hpp"
+
+namespace kaname::records {
+namespace {
+
+std::size_t count_numbers(const Cells& row) { return std::count_if(row.begin(), row.end(), to_number); }
+
+std::optional<std::size_t> find_time_label(const Cells& row) {
+  for (std::size_t i = 0; i < row.size(); ++i) {
+    const auto parts = words(row[i], " _.([/");
+    if (!parts.empty() && is_one_of(lower(parts[0]), {"t", "time", "sec", "seconds", "時間", "時刻"}))
+      return i;
+  }
+  return {};
+}
+
+/// The first row of data is all numbers, or has a number and the shape of the labels or numbers next to it.
+/// So a title may have numbers in it, and a broken first row is not mistaken for one.
+std::size_t find_first_row(const Text& text) {
+  const auto all_numbers = [](const Cells& row) {
+    return !row.empty() && count_numbers(row) + std::count(row.begin(), row.end(), "") == row.size();
+  };
+  std::size_t labelled_width = 0;
+  for (std::size_t line = 0; line < std::min(text.size(), max_header_lines); ++line) {
+    const Cells row = cells(text, line);
+    if (count_numbers(row) == 0) {
+      if (find_time_label(row) && row.size() > 1) labelled_width = row.size();
+    } else if (!is_comment(text[line])) {
+      const Cells next = line + 1 < text.size() ? cells(text, line + 1) : Cells();
+      const bool shaped = row.size() == labelled_width || row.size() == next.size();
+      if (all_numbers(row) ||
+          (shaped && (to_number(row[0]) || labelled_width > 0) && count_numbers(next) > 0)) {
+        return line;
+      }
+    }
+  }
+  throw InputError(
+      "{}: is no record of a known format, and has no row of plain numbers in its first {} lines. Give two "
+      "columns, time and acceleration, with no text in their cells.",
+      text.file(), max_header_lines);
+}
+
+/// The peak that a line states may be in another unit than the samples.
+bool is_about_peak(std::string_view line) {
+  return mentions(line, "peak") || mentions(line, "max") || mentions(line, "pga");
+}
+
+/// Whether a line without numbers labels `width` columns, and is not prose that happens to have that shape.
+bool may_be_labels(std::string_view line, const Cells& row, std::size_t width) {
+  // Rows of data may leave the last columns empty, where a separator can tell so.
+  const bool separated = line.find_first_of(",;\t") != std::string_view::npos;
+  if (find_time_label(row)) return row.size() == width || (row.size() > width && separated);
+  return row.size() == width && !is_about_peak(line);
+}
+
+/// The labels are the row above the data or, if that one holds units, the row above it.
+void read_labels(const Text& text, Table& table) {
+  const std::size_t width = cells(text, table.rows[0]).size();
+  std::vector<std::size_t> candidates;
+  for (std::size_t line = table.rows[0]; line-- > 0 && candidates.size() < 2;) {
+    const Cells row = cells(text, line);
+    if (row.empty()) continue;
+    if (count_numbers(row) > 0 || !may_be_labels(text[line], row, width)) break;
+    candidates.push_back(line);
+  }
+  if (candidates.empty()) return;
+
+  Cells units = cells(text, candidates[0]);
+  for (std::string_view& unit : units) unit = words(unit, "()[]").empty() ? "" : words(unit, "()[]")[0];
+  const bool has_units = candidates.size() == 2 && (std::any_of(units.begin(), units.end(), find_unit) ||
+                                                    find_time_label(cells(text, candidates[1])).has_value());
+  table.label_line = candidates[has_units ? 1 : 0];
+  const Cells names = cells(text, table.label_line);
+  table.time_column = find_time_label(names);
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    const bool has_unit = has_units && i < units.size() && !units[i].empty();
+    table.labels.push_back(has_unit ? fmt::format("{} ({})", names[i], units[i]) : std::string(names[i]));
+  }
+}
+
+/// Looks for the step and the unit in the free text.
+void read_notes(const Text& text, Table& table) {
+  bool agreed = true;
+  for (std::size_t line = 0; line < table.rows[0]; ++line) {
+    if (table.time_column && line == table.label_line) continue;
+    const std::string note = lower(without_comment_mark(text[line]));
+    const bool about_peak = is_about_peak(note);
+    const auto items = words(note, " \t;,=:()[]\"");
+    for (std::size_t i = 0; i + 1 < items.size(); ++i) {
+      const std::string_view following = i + 2 < items.size() ? items[i + 2] : "";
+      const auto dt = to_number(items[i + 1].substr(0, items[i + 1].find('s')));
+      if (items[i] == "dt" && dt) {
+        table.dt = *dt / (is_one_of(following, {"ms", "msec"}) ? 1000 : 1);
+        table.dt_line = line;
+      }
+      const bool states_unit = items[i].starts_with("acc") || is_one_of(items[i], {"unit", "units"});
+      if (!states_unit || about_peak) continue;
+      const auto unit = find_unit(is_one_of(items[i + 1], {"in", "of"}) ? following : items[i + 1]);
+      if (!unit || unit->quantity != Quantity::acceleration) continue;
+      agreed = agreed && (table.unit.empty() || table.unit == unit->name);
+      table.unit = unit->name;
+    }
+  }
+  if (!agreed) table.unit.clear();
+}
+
+}  // namespace
+
+Table find_table(const Text& text) {
+  Table table;
+  for (std::size_t line = find_first_row(text); line < text.size(); ++line) {
+    const bool blank = text[line].find_first_not_of(" \t,;\"") == std::string_view::npos;
+    if (!blank && !is_comment(text[line])) table.rows.push_back(line);
+  }
+  read_labels(text, table);
+  read_notes(text, table);
+  return table;
+}
+
+Label split_label(std::string_view label) {
+  const std::size_t bracket = label.find_last_of("([");
+  if (bracket != std::string_view::npos && (label.ends_with(')') || label.ends_with(']'))) {
+    const std::string_view inside = trimmed(label.substr(bracket + 1, label.size() - bracket - 2));
+    const bool is_direction = inside != "s" && direction_from_name(inside);
+    if (!is_direction) return {trimmed(label.substr(0, bracket)), inside};
+  }
+  for (std::size_t i = 1; i + 1 < label.size(); ++i) {
+    const bool parted = label[i] == '_' || label[i] == ' ' || label[i] == '/';
+    const std::string_view rest = label.substr(i + 1);
+    if (!parted || !find_unit(rest)) continue;
+    // In "acc 0.001 g" or "acc % g" the unit has a factor.
+    if (label[i - 1] != '%' && (label[i] == '_' || label[i - 1] < '0' || label[i - 1] > '9')) {
+      return {label.substr(0, i), rest};
+    }
+    break;
+  }
+  return {label, ""};
+}
+
+}  // namespace kaname::records

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/cases/document.hpp"
+#include "io/records/motion.hpp"
+#include "mesh/generator.hpp"
+#include "solver/dynamics/problem.hpp"
+
+namespace kaname::cases {
+
+inline constexpr double elements_per_wavelength = 5;
+inline constexpr int max_steps = 10'000'000;
+
+/// How the text of `case_as_run` begins.
+inline constexpr std::string_view as_run_heading = "# The case as kaname ran it";
+
+/// Where the mesh comes from, and what is done to it.
+struct MeshSpec {
+  std::optional<mesh::Layout> layout;  ///< For the built-in mesher; otherwise there is a file.
+  std::filesystem::path file;
+  std::map<std::string, std::string> group_to_material;
+  double metres_per_unit = 1;
+  int refine = 0;
+  std::array<int, 2> tile{1, 1};
+};
+
+struct Shaking {
+  dynamics::MotionKind kind = dynamics::MotionKind::outcrop;
+  records::MotionSpec record;
+  std::optional<double> depth;  ///< Of the sensor, in place of the record's own.
+};
+
+struct Receiver {
+  std::string name;
+  std::string file_stem;  ///< The name, with what is unsafe in a file's name written as %XX.
+  Point at{};
+  bool on_top = false;  ///< Whether z is left to be that of the model's top.
+  std::string place;    ///< Where the case defines it, for messages.
+};
+
+/// A case whose every value has been checked. The files that it names have not been read.
+struct Case {
+  std::string name;  ///< Of its file, for messages.
+  std::string title;
+  std::vector<fem::Material> materials;
+  fem::DampingBand band;
+  MeshSpec mesh;
+  std::optional<Shaking> motion;
+  dynamics::Sides sides = dynamics::Sides::free_field;
+  std::optional<fem::Material> halfspace;
+  std::vector<dynamics::Source> sources;
+  std::vector<std::string> source_places;  ///< Where the case defines each, for messages.
+  double start = 0;
+  double step = 0;
+  std::optional<double> duration;  ///< Absent for up to the record's end.
+  linear::Settings solver;
+  std::vector<Receiver> receivers;
+  std::optional<double> fields_every;
+  std::vector<std::string> warnings;  ///< `make_problem` passes them on.
+  Value document;                     ///< With overrides, defaults and absolute paths filled in.
+
+  std::vector<std::string> material_names() const;
+};
+
+/// Each `section.key=value`, as after `--set`.
+using Overrides = std::vector<std::string>;
+
+/// Paths in the text are relative to `folder`, and those in overrides to the working directory.
+/// Throws InputError.
+Case parse_case(std::string_view text, const std::filesystem::path& folder, const Overrides& overrides = {},
+                const std::string& name = "case");
+
+/// Reads on this rank alone.
+Case read_case(const std::filesystem::path& path, const Overrides& overrides = {});
+
+/// Reads the file once, for all ranks. Collective.
+Case read_case(const parallel::Communicator& comm, const std::filesystem::path& path,
+               const Overrides& overrides = {});
+
+/// A case file that repeats the run from any folder.
+std::string case_as_run(const Case& input, int steps, const linear::Settings& settings);
+
+}  // namespace kaname::cases

@@ -1,0 +1,87 @@
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "io/cases/tables.hpp"
+
+namespace kaname::cases {
+namespace {
+
+constexpr std::array<std::string_view, 6> length_unit_names{"m", "mm", "cm", "km", "ft", "in"};
+constexpr std::array<double, 6> length_unit_metres{1, 1e-3, 1e-2, 1e3, 0.3048, 0.0254};
+
+mesh::Box read_box(const Section& section, const Case& input, std::size_t index) {
+  mesh::Box box{.name = section.text("name", fmt::format("box {}", index)),
+                .material = material_at(section, "material", input),
+                .min = section.point("min"),
+                .max = section.point("max"),
+                .wall = section.optional_number("wall", length_range)};
+  const double least_side = std::ranges::min(box.max - box.min);
+  if (least_side <= 0) section.fail("max", "must exceed min in x, y and z. Note that z is up.");
+  if (box.wall && 2 * *box.wall >= least_side) {
+    section.fail(
+        "wall", fmt::format("leaves no void in a box {:g} m across. Remove it for a solid box.", least_side));
+  }
+  return box;
+}
+
+std::vector<double> read_cell_sizes(const Section& section, const Case& input) {
+  std::vector<double> sizes;
+  for (const fem::Material& material : input.materials) {
+    sizes.push_back(section.has("size") ? section.number("size", length_range)
+                                        : material.vs / elements_per_wavelength /
+                                              section.number("max_frequency", frequency_range));
+  }
+  return sizes;
+}
+
+mesh::Layout read_layout(const Section& top, const Section& section, const Case& input) {
+  for (const std::string_view key : {"materials", "units"}) {
+    if (section.has(key)) section.fail(key, "describes mesh.file, which this case has not. Remove it.");
+  }
+  if (!top.has("ground")) top.fail("ground", "is missing. Give [ground], or else mesh.file.");
+  const Section ground = top.table("ground", {"size", "layers"});
+  const std::vector<double> size = ground.numbers("size", 2, 2, length_range);
+  mesh::Layout layout{.size = {size[0], size[1]},
+                      .material_names = input.material_names(),
+                      .material_to_size = read_cell_sizes(section, input)};
+  for (const Section& layer : ground.tables("layers", {"material", "thickness"})) {
+    layout.layers.push_back({material_at(layer, "material", input), layer.number("thickness", length_range)});
+  }
+  if (layout.layers.empty()) {
+    ground.fail("layers", "needs at least one layer, as in [{ material = \"clay\", thickness = 20.0 }].");
+  }
+  for (const Section& box : top.tables("box", {"name", "material", "min", "max", "wall"})) {
+    layout.boxes.push_back(read_box(box, input, layout.boxes.size()));
+  }
+  return layout;
+}
+
+void read_import(const Section& top, const Section& section, Case& input) {
+  for (const std::string_view key : {"ground", "box"}) {
+    if (top.has(key)) section.fail("file", fmt::format("stands instead of '{}'. Remove one of them.", key));
+  }
+  input.mesh.file = section.path("file");
+  input.mesh.metres_per_unit = length_unit_metres[section.choice("units", length_unit_names, 0)];
+  const Section groups = section.table("materials", {});
+  for (const std::string& group : groups.keys()) {
+    input.mesh.group_to_material[group] = input.materials[material_at(groups, group, input)].name;
+  }
+}
+
+}  // namespace
+
+void read_geometry(const Section& top, Case& input) {
+  const Section section =
+      top.table("mesh", {"size", "max_frequency", "file", "materials", "units", "refine", "tile"});
+  if (section.one_of({"size", "max_frequency", "file"}) == "file") {
+    read_import(top, section, input);
+  } else {
+    input.mesh.layout = read_layout(top, section, input);
+  }
+  input.mesh.refine = section.integer("refine", {0, 8}, 0);
+  const std::vector<double> tile = section.numbers("tile", 2, 2, {1, 10000}, {1, 1});
+  input.mesh.tile = {static_cast<int>(tile[0]), static_cast<int>(tile[1])};
+  if (!std::ranges::equal(tile, input.mesh.tile)) section.fail("tile", "must be two whole numbers.");
+}
+
+}  // namespace kaname::cases

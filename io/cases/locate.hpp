@@ -1,0 +1,17 @@
+#pragma once
+
+#include <vector>
+
+#include "io/cases/case.hpp"
+
+namespace kaname::cases {
+
+/// Where the case's receivers are, in the user's coordinates. Throws InputError for one that is outside the
+/// mesh. Collective.
+std::vector<Point> locate_receivers(const parallel::Communicator& comm, const Case& input,
+                                    const mesh::Part& part);
+
+/// Throws InputError for a source that is outside the mesh. Collective.
+void check_sources(const parallel::Communicator& comm, const Case& input, const mesh::Part& part);
+
+}  // namespace kaname::cases

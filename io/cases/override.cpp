@@ -1,0 +1,105 @@
+#include "io/cases/override.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <vector>
+
+#include "core/error.hpp"
+
+namespace kaname::cases {
+namespace {
+
+constexpr std::size_t max_key_parts = 8;
+
+struct Assignment {
+  std::vector<std::string> keys;
+  Value value;
+};
+
+std::string_view without_spaces(std::string_view text) {
+  const std::size_t first = text.find_first_not_of(' ');
+  return first == std::string_view::npos ? "" : text.substr(first, text.find_last_not_of(' ') + 1 - first);
+}
+
+Assignment split_assignment(const std::string& text) {
+  std::vector<std::string> keys(1);
+  bool quoted = false;
+  std::size_t at = 0;
+  for (; at < text.size() && (quoted || text[at] != '='); ++at) {
+    if (text[at] == '"') {
+      quoted = !quoted;
+    } else if (text[at] == '.' && !quoted) {
+      keys.emplace_back();
+    } else {
+      keys.back() += text[at];
+    }
+  }
+  for (std::string& key : keys) key = std::string(without_spaces(key));
+  if (at == text.size() || keys.size() > max_key_parts || std::ranges::count(keys, std::string()) > 0) {
+    throw InputError("--set {}: must have the form section.key=value, as in --set time.step=0.005.", text);
+  }
+  const std::string_view value = without_spaces(std::string_view(text).substr(at + 1));
+  return {std::move(keys), parse_value(value).value_or(Value::of(value))};
+}
+
+/// Groups of keys of which a table of the section may hold only one.
+struct Alternatives {
+  std::string_view section;
+  std::vector<std::vector<std::string_view>> groups;
+};
+
+void drop_alternatives(Value& table, std::string_view section, std::string_view key) {
+  static const std::vector<Alternatives> all{
+      {"material", {{"vp"}, {"poisson"}}},
+      {"mesh", {{"size"}, {"max_frequency"}, {"file"}}},
+      {"motion", {{"x", "y", "z"}, {"file"}, {"synthetic"}}},
+      {"source", {{"force"}, {"moment"}, {"strike", "dip", "rake", "magnitude"}}}};
+  const auto holds_key = [&](const auto& group) { return std::ranges::count(group, key) > 0; };
+  const auto found = std::ranges::find(all, section, &Alternatives::section);
+  if (found == all.end() || std::ranges::none_of(found->groups, holds_key)) return;
+  for (const auto& group : found->groups) {
+    if (holds_key(group)) continue;
+    for (const std::string_view other : group) table.erase(other);
+  }
+}
+
+Value& array_item(Value& array, const std::string& key, const std::string& assignment) {
+  std::size_t index = 0;
+  const auto [end, error] = std::from_chars(key.data(), key.data() + key.size(), index);
+  if (error != std::errc() || end != key.data() + key.size() || index > array.items.size()) {
+    throw InputError(
+        "--set {}: '{}' is no item of a list of {}. Count from 0, as in receiver.0.name; {} adds an item.",
+        assignment, key, array.items.size(), array.items.size());
+  }
+  return index == array.items.size() ? array.items.emplace_back() : *std::next(array.items.begin(), index);
+}
+
+}  // namespace
+
+void apply_override(Value& document, const std::string& assignment) {
+  auto [keys, value] = split_assignment(assignment);
+  if (keys == std::vector<std::string>{"mesh", "file"}) {
+    document.erase("ground");
+    document.erase("box");
+  }
+  Value* place = &document;
+  for (std::size_t depth = 0; depth < keys.size(); ++depth) {
+    const std::string& key = keys[depth];
+    if (place->kind == Value::Kind::array) {
+      place = &array_item(*place, key, assignment);
+    } else if (place->kind != Value::Kind::table) {
+      throw InputError("--set {}: '{}' is the value {}, which has no key '{}'.", assignment, keys[depth - 1],
+                       value_text(*place), key);
+    } else {
+      drop_alternatives(*place, keys.front(), key);
+      const bool listed = depth + 1 < keys.size() && keys[depth + 1] == "0" && key != "material";
+      Value* found = place->find(key);
+      place = found != nullptr ? found
+                               : &place->set(key, {.kind = listed ? Value::Kind::array : Value::Kind::table});
+    }
+  }
+  value.key = keys.back();
+  *place = std::move(value);
+}
+
+}  // namespace kaname::cases

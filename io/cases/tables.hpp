@@ -1,0 +1,16 @@
+#pragma once
+
+#include "io/cases/case.hpp"
+#include "io/cases/section.hpp"
+
+namespace kaname::cases {
+
+// Each fills in its part of the case from the file's top table, and may use the parts before it.
+void read_materials(const Section& top, Case& input);
+void read_geometry(const Section& top, Case& input);
+void read_loads(const Section& top, Case& input);
+
+/// The index of the material that a key names.
+int material_at(const Section& section, std::string_view key, const Case& input);
+
+}  // namespace kaname::cases

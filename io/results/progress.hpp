@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+
+namespace kaname::results {
+
+/// Such as "4.2 s", "3 min 05 s" or "2 h 10 min".
+std::string duration_text(double seconds);
+
+/// The text that shows how far a run is: one line that a terminal redraws, or an occasional line of a log.
+class Progress {
+ public:
+  Progress(int steps, bool on_terminal) : steps_(steps), on_terminal_(on_terminal) {}
+
+  /// What to print after a step, `elapsed` seconds after the first began; mostly nothing.
+  std::string update(int steps_done, double time, long long iterations, double elapsed);
+
+  /// What to print before any other text, so that it starts on a line of its own.
+  std::string interrupt();
+
+ private:
+  bool is_due(int steps_done, double elapsed) const;
+
+  int steps_;
+  bool on_terminal_;
+  bool line_open_ = false;
+  int shown_steps_ = 0;
+  long long shown_iterations_ = 0;
+  double shown_elapsed_ = 0;
+};
+
+}  // namespace kaname::results

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "io/cases/case.hpp"
+#include "parallel/profile.hpp"
+#include "solver/dynamics/simulation.hpp"
+
+namespace kaname::results {
+
+/// What `summary.json` tells of a run, over all ranks.
+struct Summary {
+  std::optional<std::string> failure;  ///< Why the run ended early.
+  int ranks = 0;
+  std::int64_t elements = 0;
+  std::int64_t dofs = 0;
+  int steps = 0;  ///< Those done.
+  int planned_steps = 0;
+  double total_seconds = 0;
+  double setup_seconds = 0;
+  double output_seconds = 0;
+  parallel::Cost stepping;  ///< Seconds are the root's, and counts are summed over ranks.
+  dynamics::Statistics statistics;
+  linear::Settings settings;
+  std::int64_t peak_bytes_per_rank = 0;
+  std::int64_t peak_bytes = 0;  ///< Summed over ranks.
+  std::vector<Point> receiver_positions;
+  std::vector<std::string> warnings;
+};
+
+std::string summary_json(const cases::Case& input, const Summary& summary);
+
+}  // namespace kaname::results

@@ -1,0 +1,69 @@
+#include "app/arguments.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include "app/commands.hpp"
+#include "core/error.hpp"
+#include "parallel/environment.hpp"
+#include "precision/format.hpp"
+
+namespace kaname::app {
+namespace {
+
+template <class Target>
+void add_option(CLI::App& parser, const Option& option, Target& target) {
+  if constexpr (std::is_same_v<Target, bool>) {
+    parser.add_flag(option.name, target, option.help);
+  } else {
+    // A named list takes one value each time, so that it cannot swallow the case that follows it.
+    const bool takes_many =
+        std::is_same_v<Target, std::vector<std::string>> && !option.name.starts_with("--");
+    parser.add_option(option.name, target, option.help)
+        ->type_name(option.placeholder)
+        ->required(option.required)
+        ->allow_extra_args(takes_many);
+  }
+}
+
+void add_command(CLI::App& program, const Usage& usage) {
+  CLI::App& parser = *program.add_subcommand(usage.name, usage.summary);
+  parser.footer("Example:\n  " + usage.example);
+  for (const Option& option : usage.options) {
+    std::visit([&](auto* target) { add_option(parser, option, *target); }, option.target);
+  }
+}
+
+}  // namespace
+
+std::unique_ptr<Command> parse_arguments(int argc, const char* const* argv) {
+  CLI::App program("Simulates how ground, tunnels and buildings shake together in an earthquake.", "kaname");
+  program.set_version_flag("--version", fmt::format("kaname {} (backend {}, FP16 arithmetic {})",
+                                                    KANAME_VERSION, parallel::Environment::backend(),
+                                                    precision::half_is_native ? "native" : "emulated"));
+  program.footer("Example:\n  kaname init site.toml && mpirun -n 2 kaname run site.toml");
+  program.require_subcommand(0, 1);
+  std::map<std::string, std::unique_ptr<Command>> commands;
+  for (const auto make : command_makers) {
+    std::unique_ptr<Command> command = make();
+    const Usage usage = command->usage();
+    add_command(program, usage);
+    commands[usage.name] = std::move(command);
+  }
+
+  try {
+    program.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    std::ostringstream text;
+    program.exit(request, text);
+    say(text.str());
+    return nullptr;
+  } catch (const CLI::ParseError& error) {
+    const std::vector<CLI::App*> named = program.get_subcommands();
+    throw InputError("{}. See kaname {}--help.", error.what(),
+                     named.empty() ? "" : named[0]->get_name() + " ");
+  }
+  if (program.get_subcommands().empty()) throw InputError("a command is needed. See kaname --help.");
+  return std::move(commands[program.get_subcommands()[0]->get_name()]);
+}
+
+}  // namespace kaname::app

@@ -1,0 +1,135 @@
+#include <algorithm>
+
+#include "app/commands.hpp"
+#include "core/error.hpp"
+#include "io/cases/locate.hpp"
+#include "io/cases/problem.hpp"
+#include "io/results/json.hpp"
+#include "mesh/geometry.hpp"
+
+namespace kaname::app {
+namespace {
+
+using results::Json;
+
+/// At this many steps a period, Newmark's method makes waves 3 % too slow.
+constexpr double steps_per_period = 10;
+
+/// Over all ranks.
+std::int64_t estimated_memory_bytes(std::int64_t dofs, int ranks) {
+  constexpr std::int64_t per_unknown = 650;
+  constexpr std::int64_t per_rank = 25'000'000;
+  return per_unknown * dofs + per_rank * ranks;
+}
+
+/// What `check` has found out.
+struct Findings {
+  const cases::Case& input;
+  mesh::Quality quality;
+  int steps = 0;
+  int ranks = 0;
+  std::vector<std::string> warnings;
+
+  std::int64_t dofs() const { return 3 * quality.nodes; }
+  double step_frequency() const { return 1 / (steps_per_period * input.step); }
+
+  std::int64_t elements() const {
+    std::int64_t count = 0;
+    for (const mesh::MaterialShare& share : quality.materials) count += share.elements;
+    return count;
+  }
+  std::vector<std::size_t> materials_in_use() const {
+    std::vector<std::size_t> used;
+    for (std::size_t m = 0; m < quality.materials.size(); ++m) {
+      if (quality.materials[m].elements > 0) used.push_back(m);
+    }
+    return used;
+  }
+  double frequency(std::size_t material) const {
+    return input.materials[material].vs /
+           (cases::elements_per_wavelength * quality.materials[material].max_size);
+  }
+  double mesh_frequency() const {
+    return frequency(std::ranges::min(materials_in_use(), {}, [&](std::size_t m) { return frequency(m); }));
+  }
+};
+
+std::string as_json(const Findings& found) {
+  const mesh::Quality& quality = found.quality;
+  Json json{{"title", found.input.title},
+            {"elements", found.elements()},
+            {"dofs", found.dofs()},
+            {"volume", quality.volume},
+            {"steps", found.steps}};
+  json["resolved_frequency"] = {{"mesh", found.mesh_frequency()}, {"step", found.step_frequency()}};
+  for (const std::size_t m : found.materials_in_use()) {
+    const mesh::MaterialShare& share = quality.materials[m];
+    json["materials"][found.input.materials[m].name] = {{"elements", share.elements},
+                                                        {"volume", share.volume},
+                                                        {"mean_size", share.mean_size},
+                                                        {"max_size", share.max_size},
+                                                        {"resolved_frequency", found.frequency(m)}};
+  }
+  json["quality"] = {{"min_shape", quality.min_shape},
+                     {"median_shape", quality.median_shape},
+                     {"poor_elements", quality.poor_elements}};
+  json["memory"] = {{"ranks", found.ranks},
+                    {"estimated_bytes", estimated_memory_bytes(found.dofs(), found.ranks)}};
+  json["warnings"] = found.warnings;
+  return results::json_text(json);
+}
+
+std::string as_text(const Findings& found) {
+  const mesh::Quality& quality = found.quality;
+  std::string text = fmt::format("{}\n", found.input.title);
+  text += fmt::format("size      {} elements, {} unknowns, {:.6g} m3\n", found.elements(), found.dofs(),
+                      quality.volume);
+  text += fmt::format("time      {} steps of {} s, from {} s\n", found.steps, found.input.step,
+                      found.input.start);
+  text += fmt::format(
+      "resolves  {:.3g} Hz in the mesh ({} elements a wavelength), {:.3g} Hz in time ({} steps a period)\n",
+      found.mesh_frequency(), cases::elements_per_wavelength, found.step_frequency(), steps_per_period);
+  text +=
+      fmt::format("quality   shape {:.2f} in the median and {:.2g} at worst, at {}; {} elements below {}\n",
+                  quality.median_shape, quality.min_shape, mesh::to_text(quality.worst_position),
+                  quality.poor_elements, mesh::Quality::poor_shape);
+  text += fmt::format("memory    about {:.0f} MB in all on {} rank{}\n\n",
+                      1e-6 * estimated_memory_bytes(found.dofs(), found.ranks), found.ranks,
+                      found.ranks > 1 ? "s" : "");
+  text += fmt::format("{:<20}{:>12}{:>14}{:>14}{:>14}\n", "material", "elements", "mean size, m",
+                      "largest, m", "resolves, Hz");
+  for (const std::size_t m : found.materials_in_use()) {
+    const mesh::MaterialShare& share = quality.materials[m];
+    text += fmt::format("{:<20}{:>12}{:>14.4g}{:>14.4g}{:>14.4g}\n", found.input.materials[m].name,
+                        share.elements, share.mean_size, share.max_size, found.frequency(m));
+  }
+  return text + "\nThe case is ready to run.\n";
+}
+
+class Check : public Command {
+ public:
+  Usage usage() override {
+    return {"check", "Validates a case and reports its size, resolved frequency, mesh quality and memory",
+            "kaname check site.toml --set mesh.size=2", case_.options({json_option(json_)})};
+  }
+
+  void run(const parallel::Communicator& comm) const override {
+    const cases::Case input = case_.read(comm);
+    Findings found{.input = input, .ranks = comm.size()};
+    const dynamics::Problem problem = cases::make_problem(comm, input, found.warnings, &found.quality);
+    cases::locate_receivers(comm, input, problem.part);
+    found.steps = problem.steps;
+    warn(found.warnings);
+    comm.on_root([&] { say(json_ ? as_json(found) : as_text(found)); });
+  }
+
+ private:
+  CaseArguments case_;
+  bool json_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_check() { return std::make_unique<Check>(); }
+
+}  // namespace kaname::app

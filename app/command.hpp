@@ -1,0 +1,69 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "io/cases/case.hpp"
+#include "parallel/communicator.hpp"
+
+namespace kaname::app {
+
+/// An argument of a command: positional unless its name starts with `--`, and a flag if its target is a bool.
+struct Option {
+  std::string name;
+  std::variant<bool*, int*, std::string*, std::vector<std::string>*> target;
+  std::string help;
+  std::string placeholder;  ///< Stands for the value in the help.
+  bool required = false;
+};
+
+struct Usage {
+  std::string name;
+  std::string summary;
+  std::string example;
+  std::vector<Option> options;  ///< Their targets are members of the command.
+};
+
+/// To add a command, derive from this in a file of its own and list its maker in `commands.hpp`.
+class Command {
+ public:
+  virtual ~Command() = default;
+  virtual Usage usage() = 0;
+
+  /// Called on every rank, with the options filled in. Fails by throwing.
+  virtual void run(const parallel::Communicator& comm) const = 0;
+};
+
+/// `CASE` and its `--set`.
+struct CaseArguments {
+  std::string path;
+  cases::Overrides overrides;
+
+  /// These two options, and then `others`.
+  std::vector<Option> options(std::vector<Option> others);
+  /// Collective.
+  cases::Case read(const parallel::Communicator& comm) const;
+};
+
+/// A file that a command writes, and its `--overwrite`.
+struct OutputFile {
+  std::string path;
+  bool overwrite = false;
+
+  Option overwrite_option();
+  /// Throws InputError if writing would replace a file unasked.
+  void check() const;
+  /// The path, once its folder exists.
+  std::filesystem::path prepare() const;
+};
+
+Option json_option(bool& json);
+
+/// On the root alone, prints text to standard output, or warnings to standard error.
+void say(const std::string& text);
+void warn(const std::vector<std::string>& warnings);
+
+}  // namespace kaname::app

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <array>
+#include <memory>
+
+#include "app/command.hpp"
+
+namespace kaname::app {
+
+std::unique_ptr<Command> make_init();
+std::unique_ptr<Command> make_run();
+std::unique_ptr<Command> make_check();
+std::unique_ptr<Command> make_mesh();
+std::unique_ptr<Command> make_inspect();
+std::unique_ptr<Command> make_export();
+
+/// In the order of `kaname --help`.
+inline constexpr std::array command_makers{make_init, make_run,     make_check,
+                                           make_mesh, make_inspect, make_export};
+
+}  // namespace kaname::app

@@ -1,0 +1,104 @@
+#include "app/commands.hpp"
+#include "core/error.hpp"
+#include "core/file.hpp"
+
+namespace kaname::app {
+namespace {
+
+constexpr std::string_view starting_case =
+    R"(# Units are SI. x is east, y north and z up. Paths are relative to this file.
+# The analysis is in total stress and small strain, with bonded interfaces and no liquefaction.
+title = "A tunnel in soft ground"
+
+[material.clay]
+vs = 150.0                   # shear-wave speed, m/s
+poisson = 0.4                # or vp
+density = 1600.0             # kg/m3
+damping = 0.02               # small-strain ratio
+model = "ramberg-osgood"     # or "elastic", the default
+reference_strain = 1.0e-3    # engineering shear strain at which G/G0 = 1/2
+max_damping = 0.20
+
+[material.rock]
+vs = 600.0
+poisson = 0.3
+density = 2000.0
+damping = 0.01
+
+[material.concrete]
+vs = 2100.0
+poisson = 0.2
+density = 2400.0
+damping = 0.02
+
+[ground]
+size = [40.0, 20.0]          # from x = y = 0, with the surface at z = 0
+layers = [                   # top down; the last one goes on below the model
+  { material = "clay", thickness = 15.0 },
+  { material = "rock", thickness = 5.0 },
+]
+
+[[box]]                      # replaces what it overlaps, and may rise above the ground
+name = "tunnel"
+material = "concrete"
+min = [15.0, 5.0, -11.0]
+max = [25.0, 15.0, -5.0]
+wall = 1.0                   # hollow, with walls this thick; solid without it
+
+[mesh]
+size = 5.0                   # or max_frequency; `kaname check` tells what the mesh resolves
+# file = "model.msh"         # instead of size, [ground] and [[box]]; its groups name the materials
+
+[motion]
+kind = "outcrop"             # or "incident", or "within" for a borehole record on a rigid base
+synthetic = { seed = 1, pga = 2.0, duration = 2.0, band = [1.0, 5.0] }
+# x = "record.AT2"           # instead of synthetic: any of x, y and z, or `file` for all three
+# units = "g"                # g, gal or m/s2, if the record does not say
+
+[time]
+step = 0.01
+# duration = 1.0             # by default, to the motion's end
+
+[solver]
+preset = "auto"
+tolerance = 1.0e-8           # on each step's out-of-balance force, over its load
+
+[[receiver]]
+name = "surface"
+at = [20.0, 10.0]            # [x, y] alone means the top of the model there
+
+[[receiver]]
+name = "tunnel-floor"
+at = [20.0, 10.0, -10.0]
+
+[output]
+# fields_every = 0.1         # seconds between snapshots of the whole model, for ParaView
+)";
+
+class Init : public Command {
+ public:
+  Usage usage() override {
+    return {"init",
+            "Writes a commented case that runs as it is",
+            "kaname init site.toml",
+            {{.name = "CASE", .target = &out_.path, .help = "The case file to write", .required = true},
+             out_.overwrite_option()}};
+  }
+
+  void run(const parallel::Communicator& comm) const override {
+    comm.on_root([&] {
+      out_.check();
+      write_file(out_.prepare(), starting_case);
+    });
+    say(fmt::format("Wrote {0}. Edit it, or run it as it is: kaname run {0}\n", out_.path));
+  }
+
+ private:
+  OutputFile out_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_init() { return std::make_unique<Init>(); }
+
+}  // namespace kaname::app

@@ -1,0 +1,49 @@
+#include "app/commands.hpp"
+#include "core/error.hpp"
+#include "io/cases/problem.hpp"
+#include "io/meshes/mesh_file.hpp"
+
+namespace kaname::app {
+namespace {
+
+/// The overrides with which the case runs on its saved mesh, to which all of `[mesh]` has been applied.
+std::string overrides_for(const cases::MeshSpec& spec, const std::string& path) {
+  std::string text = "--set mesh.file=" + path;
+  if (spec.metres_per_unit != 1) text += " --set mesh.units=m";
+  if (!spec.group_to_material.empty()) text += " --set 'mesh.materials={}'";
+  if (spec.refine > 0) text += " --set mesh.refine=0";
+  if (spec.tile != std::array{1, 1}) text += " --set 'mesh.tile=[1,1]'";
+  return text;
+}
+
+class BuildMesh : public Command {
+ public:
+  Usage usage() override {
+    return {"mesh", "Builds a case's mesh once, for mesh.file", "kaname mesh site.toml --out site.h5",
+            case_.options(
+                {{"--out", &out_.path, "The mesh to write", "FILE.h5", true}, out_.overwrite_option()})};
+  }
+
+  void run(const parallel::Communicator& comm) const override {
+    const cases::Case input = case_.read(comm);
+    comm.on_root([&] {
+      out_.check();
+      std::vector<std::string> warnings;
+      const mesh::Mesh whole = cases::build_mesh(input, warnings);
+      warn(warnings);
+      meshes::write_mesh(out_.prepare(), whole);
+      say(fmt::format("Wrote {} elements to {}. To run the case on them, add {}\n", whole.elements.size(),
+                      out_.path, overrides_for(input.mesh, out_.path)));
+    });
+  }
+
+ private:
+  CaseArguments case_;
+  OutputFile out_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_mesh() { return std::make_unique<BuildMesh>(); }
+
+}  // namespace kaname::app

@@ -14,7 +14,8 @@ struct Layer {
   double thickness = 0;
 };
 
-/// Replaces what it overlaps, and may rise above the ground but not leave its sides or base.
+/// Replaces what it overlaps, and may rise above the ground. A hollow one may also pass through the model's
+/// sides, where it is cut off and left open, as a tunnel.
 struct Box {
   std::string name;
   int material = 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -8,7 +9,7 @@
 namespace kaname::mesh {
 
 /// The most elements in a mesh that one rank holds whole, so that their faces and edges count in 32 bits.
-inline constexpr std::int64_t max_elements = 250'000'000;
+inline constexpr std::int64_t max_elements = 100'000'000;
 
 /// Throws InputError if `count` is over `max_elements`. `cause` is the subject of the message.
 void check_element_count(double count, std::string_view cause);
@@ -18,6 +19,18 @@ Bounds bounds_of(const Mesh& mesh);
 
 /// How far from a bounding plane a vertex may lie and still be in it.
 double plane_tolerance(const Bounds& bounds);
+
+/// Makes coordinates that differ only by noise equal.
+class Snapper {
+ public:
+  explicit Snapper(double tolerance) : tolerance_(tolerance) {}
+  /// An earlier result within the tolerance of `value`, or else `value`.
+  double operator()(double value);
+
+ private:
+  double tolerance_;
+  std::set<double> seen_;
+};
 
 template <std::size_t Count>
 Point centre(const std::array<Point, Count>& points) {

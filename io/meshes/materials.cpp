@@ -1,0 +1,127 @@
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "io/meshes/mesh_file.hpp"
+#include "io/meshes/text.hpp"
+
+namespace kaname::meshes {
+namespace {
+
+constexpr std::int32_t unassigned = -1;
+
+/// Finds a name as it is spelled or else, if only one fits, in any letter case.
+class Names {
+ public:
+  explicit Names(std::vector<std::string> names) : names_(std::move(names)) {
+    for (std::int32_t i = 0; i < names_.size(); ++i) {
+      exact_.emplace(names_[i], i);
+      const auto [entry, is_new] = upper_.emplace(upper_case(names_[i]), i);
+      if (!is_new) entry->second = unassigned;
+    }
+  }
+
+  std::int32_t find(const std::string& name) const {
+    if (const auto entry = exact_.find(name); entry != exact_.end()) return entry->second;
+    const auto entry = upper_.find(upper_case(name));
+    return entry == upper_.end() ? unassigned : entry->second;
+  }
+
+  std::string list() const {
+    constexpr std::size_t most = 20;
+    std::string text;
+    for (std::size_t i = 0; i < std::min(most, names_.size()); ++i)
+      text += fmt::format("{}\"{}\"", i > 0 ? ", " : "", names_[i]);
+    if (names_.size() > most) text += fmt::format(" and {} more", names_.size() - most);
+    return text.empty() ? "none" : text;
+  }
+
+ private:
+  std::vector<std::string> names_;
+  std::map<std::string, std::int32_t> exact_;
+  std::map<std::string, std::int32_t> upper_;
+};
+
+std::vector<std::int32_t> match_groups(const MeshFile& file, const Names& materials,
+                                       const std::map<std::string, std::string>& mapping) {
+  std::vector<std::string> group_names;
+  std::vector<std::int32_t> group_to_material;
+  for (const Group& group : file.groups) {
+    group_names.push_back(group.name);
+    group_to_material.push_back(materials.find(group.name));
+  }
+  const Names groups(std::move(group_names));
+  std::vector<bool> is_mapped(file.groups.size());
+  for (const auto& [group_name, material_name] : mapping) {
+    const std::int32_t group = groups.find(group_name), material = materials.find(material_name);
+    if (group == unassigned) {
+      throw InputError(
+          "{}: mesh.materials maps \"{}\", but the file has no such volume group. Its groups are: {}.",
+          file.name, group_name, groups.list());
+    }
+    if (material == unassigned) {
+      throw InputError(
+          "{}: mesh.materials maps \"{}\" to \"{}\", but there is no such material. The materials are: {}.",
+          file.name, group_name, material_name, materials.list());
+    }
+    if (is_mapped[group]) {
+      throw InputError("{}: mesh.materials maps the group \"{}\" twice. Keep one entry.", file.name,
+                       file.groups[group].name);
+    }
+    is_mapped[group] = true;
+    group_to_material[group] = material;
+  }
+  return group_to_material;
+}
+
+[[noreturn]] void refuse_bare_element(const MeshFile& file, std::int32_t element, const Names& materials) {
+  const Group* smallest = nullptr;
+  for (const Group& group : file.groups) {
+    if (!std::ranges::binary_search(group.elements, element)) continue;
+    if (smallest == nullptr || group.elements.size() < smallest->elements.size()) smallest = &group;
+  }
+  if (smallest == nullptr) {
+    throw InputError(
+        "{}: element {} is in no volume group, and so has no material. Put every volume in a group (a "
+        "physical volume or element set) named after its material.",
+        file.name, file.element_numbers[element]);
+  }
+  throw InputError(
+      "{0}: the group \"{1}\", which holds element {2}, has no material. Define a material of that name, or "
+      "map the group with mesh.materials = {{ \"{1}\" = \"NAME\" }}. The materials are: {3}.",
+      file.name, smallest->name, file.element_numbers[element], materials.list());
+}
+
+}  // namespace
+
+mesh::Mesh assign_materials(MeshFile file, const std::vector<std::string>& material_names,
+                            const std::map<std::string, std::string>& group_to_material,
+                            double metres_per_unit) {
+  const Names materials(material_names);
+  const std::vector<std::int32_t> matches = match_groups(file, materials, group_to_material);
+  const bool needs_no_groups = file.groups.empty() && material_names.size() == 1;
+  std::vector<std::int32_t> element_to_material(file.elements.size(), needs_no_groups ? 0 : unassigned);
+  std::vector<const Group*> element_to_group(file.elements.size());
+  for (std::size_t group = 0; group < file.groups.size(); ++group) {
+    if (matches[group] == unassigned) continue;
+    for (const std::int32_t element : file.groups[group].elements) {
+      std::int32_t& material = element_to_material[element];
+      if (material != unassigned && material != matches[group]) {
+        throw InputError(
+            "{}: element {} is given two materials: \"{}\" by the group \"{}\" and \"{}\" by the group "
+            "\"{}\". Give only one of these groups a material.",
+            file.name, file.element_numbers[element], material_names[material],
+            element_to_group[element]->name, material_names[matches[group]], file.groups[group].name);
+      }
+      material = matches[group];
+      element_to_group[element] = &file.groups[group];
+    }
+  }
+  if (const auto bare = std::ranges::find(element_to_material, unassigned);
+      bare != element_to_material.end()) {
+    refuse_bare_element(file, static_cast<std::int32_t>(bare - element_to_material.begin()), materials);
+  }
+  for (Point& vertex : file.vertices) vertex = metres_per_unit * vertex;
+  return {std::move(file.vertices), std::move(file.elements), std::move(element_to_material), material_names};
+}
+
+}  // namespace kaname::meshes

@@ -1,0 +1,33 @@
+#include "io/meshes/text.hpp"
+
+#include <algorithm>
+
+namespace kaname::meshes {
+
+std::string_view trim(std::string_view text) {
+  constexpr std::string_view blanks = " \t\r\n";
+  text.remove_prefix(std::min(text.size(), text.find_first_not_of(blanks)));
+  return text.substr(0, text.find_last_not_of(blanks) + 1);
+}
+
+std::string_view without_byte_order_mark(std::string_view text) {
+  return text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+}
+
+std::string upper_case(std::string_view text) {
+  std::string upper(text);
+  for (char& c : upper) {
+    if (c >= 'a' && c <= 'z') c = static_cast<char>(c - 'a' + 'A');
+  }
+  return upper;
+}
+
+std::string quote(std::string_view text) {
+  constexpr std::size_t longest = 60;
+  std::string start(text.substr(0, longest));
+  std::ranges::replace_if(
+      start, [](char c) { return c < ' ' || c > '~'; }, '?');
+  return '"' + start + (text.size() > longest ? "...\"" : "\"");
+}
+
+}  // namespace kaname::meshes

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <charconv>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace kaname::meshes {
+
+/// Without blanks and line ends at either end.
+std::string_view trim(std::string_view text);
+
+std::string_view without_byte_order_mark(std::string_view text);
+
+std::string upper_case(std::string_view text);
+
+/// The start of a piece of a file, in quotes and fit to print.
+std::string quote(std::string_view text);
+
+/// The number that is all of `text`, if it is one.
+template <class T>
+std::optional<T> parse(std::string_view text) {
+  if (text.starts_with('+')) text.remove_prefix(1);
+  T value{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+  return value;
+}
+
+}  // namespace kaname::meshes

@@ -1,0 +1,50 @@
+#include "mesh/geometry.hpp"
+
+#include <algorithm>
+
+#include "core/error.hpp"
+
+namespace kaname::mesh {
+
+void check_element_count(double count, std::string_view cause) {
+  if (count <= max_elements) return;
+  throw InputError(
+      "{} would have {:.3g} elements, but a mesh may have at most {}. Use larger elements or a smaller "
+      "model.",
+      cause, count, max_elements);
+}
+
+Bounds bounds_of(const Mesh& mesh) {
+  Bounds bounds{mesh.vertices.front(), mesh.vertices.front()};
+  for (const Point& vertex : mesh.vertices) {
+    for (int axis = 0; axis < 3; ++axis) {
+      bounds.min[axis] = std::min(bounds.min[axis], vertex[axis]);
+      bounds.max[axis] = std::max(bounds.max[axis], vertex[axis]);
+    }
+  }
+  return bounds;
+}
+
+double plane_tolerance(const Bounds& bounds) { return 1e-6 * std::ranges::max(bounds.max - bounds.min); }
+
+double Snapper::operator()(double value) {
+  const auto near = seen_.lower_bound(value - tolerance_);
+  if (near != seen_.end() && *near <= value + tolerance_) return *near;
+  seen_.insert(value);
+  return value;
+}
+
+double longest_edge(const std::array<Point, 4>& corners) {
+  double square = 0;
+  for (const auto& [a, b] : edge_to_corners) {
+    square = std::max(square, dot(corners[a] - corners[b], corners[a] - corners[b]));
+  }
+  return std::sqrt(square);
+}
+
+std::string to_text(const Point& point) {
+  const auto rounded = [&](int axis) { return std::round(point[axis] * 1e4) / 1e4 + 0.0; };
+  return fmt::format("({:.12g}, {:.12g}, {:.12g})", rounded(0), rounded(1), rounded(2));
+}
+
+}  // namespace kaname::mesh

@@ -4,7 +4,6 @@
 #include <chrono>
 #include <cmath>
 #include <numbers>
-#include <utility>
 
 #include "io/records/text.hpp"
 
@@ -15,11 +14,7 @@ namespace {
 std::string unit_key(std::string_view spelling) {
   std::string key;
   for (const std::string_view word : words(spelling, " /^*_-.")) key += lower(word);
-  for (const auto& [from, to] : {std::pair{"sec", "s"}, {"\xC2\xB2", "2"}, {"ss", "s2"}}) {
-    for (std::size_t i = 0; (i = key.find(from, i)) != std::string::npos;) {
-      key.replace(i, std::string_view(from).size(), to);
-    }
-  }
+  key = replace_all(replace_all(replace_all(key, "sec", "s"), "²", "2"), "ss", "s2");
   return key == "cms2" ? "gal" : key;
 }
 

@@ -6,7 +6,8 @@ namespace kaname::records {
 
 std::optional<Record> read_jma(const Text& text) {
   constexpr std::size_t header_lines = 10;
-  if (!text.find("site code", 0, 3) || !text.find("initial time", 0, header_lines)) return {};
+  if (!text.find("sampling rate=", 0, header_lines) || !text.find("initial time =", 0, header_lines))
+    return {};
   const auto line_of = [&](std::string_view key) { return text.require(key, 0, header_lines); };
 
   Channel common{.raw = true, .sensor = Sensor::surface};

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "io/records/cells.hpp"
 #include "io/records/conventions.hpp"
@@ -36,14 +37,53 @@ class CellReader {
   std::size_t count_ = 0;
 };
 
-/// A column without any number holds remarks or nothing, and stays empty.
-Columns read_columns(const Text& text, const Table& table) {
-  std::vector<bool> numeric(table.labels.empty() ? cells(text, table.rows[0]).size() : table.labels.size());
+/// From its label, which may be empty, and the unit that the free text states.
+Channel describe_column(std::string_view heading, std::string_view stated_unit) {
+  const Label label = split_label(heading);
+  const std::string name = lower(label.name);
+  Channel channel{.name = std::string(label.name)};
+  channel.direction = direction_from_name(name);
+  const auto names = [&](std::string_view stem) {
+    const auto parts = words(name, " _-.");
+    return std::any_of(parts.begin(), parts.end(), [&](auto part) { return part.starts_with(stem); });
+  };
+  if (names("vel") || is_one_of(name, {"vx", "vy", "vz"})) channel.quantity = Quantity::velocity;
+  if (names("disp") || is_one_of(name, {"ux", "uy", "uz"})) channel.quantity = Quantity::displacement;
+
+  const std::string_view spelling = label.unit.empty() ? stated_unit : label.unit;
+  const auto unit = find_unit(spelling);
+  // "NS (cm/s)" is a velocity, but "acc (cm/s)" is a slip and "sensor_10_m" a depth.
+  const bool says_velocity = unit && unit->quantity == Quantity::velocity && !names("acc") && !names("disp");
+  if (!unit || unit->quantity == channel.quantity || says_velocity) set_unit(channel, spelling);
+  return channel;
+}
+
+bool is_named_acceleration(const Channel& channel) { return mentions(channel.name, "acc"); }
+
+bool is_described_as_motion(const Channel& channel) {
+  return is_named_acceleration(channel) || channel.direction || channel.to_si ||
+         channel.quantity != Quantity::acceleration;
+}
+
+/// Which columns must hold numbers. The others are empty, or are labelled remarks.
+std::vector<bool> find_numeric_columns(const Text& text, const Table& table) {
+  const bool labelled = !table.labels.empty();
+  std::vector<bool> numeric(labelled ? table.labels.size() : cells(text, table.rows[0]).size());
+  for (std::size_t i = 0; i < table.labels.size(); ++i) {
+    numeric[i] = i == table.time_column || is_described_as_motion(describe_column(table.labels[i], ""));
+  }
   for (const std::size_t line : table.rows) {
     const Cells row = cells(text, line);
     if (row.size() > numeric.size()) check_width(text, line, row, numeric.size());
-    for (std::size_t i = 0; i < row.size(); ++i) numeric[i] = numeric[i] || to_number(row[i]);
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      numeric[i] = numeric[i] || (labelled ? to_number(row[i]).has_value() : !row[i].empty());
+    }
   }
+  return numeric;
+}
+
+Columns read_columns(const Text& text, const Table& table) {
+  const std::vector<bool> numeric = find_numeric_columns(text, table);
   Columns columns(numeric.size());
   CellReader number(text);
   for (const std::size_t line : table.rows) {
@@ -90,37 +130,6 @@ double seconds_per_unit(const Text& text, const Table& table, std::size_t column
   text.fail(table.label_line, "the times are in '{}'. Give them in s or ms.", excerpt(unit));
 }
 
-Channel describe_column(const Table& table, std::size_t column) {
-  Channel channel{.name = fmt::format("column {}", column + 1)};
-  const Label label = table.labels.empty() ? Label() : split_label(table.labels[column]);
-  const std::string name = lower(label.name);
-  if (!name.empty()) channel.name = label.name;
-  channel.direction = direction_from_name(name);
-  const auto names = [&](std::string_view stem) {
-    const auto parts = words(name, " _-.");
-    return std::any_of(parts.begin(), parts.end(), [&](auto part) { return part.starts_with(stem); });
-  };
-  if (names("vel") || is_one_of(name, {"vx", "vy", "vz"})) channel.quantity = Quantity::velocity;
-  if (names("disp") || is_one_of(name, {"ux", "uy", "uz"})) channel.quantity = Quantity::displacement;
-
-  const std::string_view spelling = label.unit.empty() ? table.unit : label.unit;
-  const auto unit = find_unit(spelling);
-  // "NS (cm/s)" is a velocity, but "acc (cm/s)" is a slip and "sensor_10_m" a depth.
-  const bool says_velocity = unit && unit->quantity == Quantity::velocity && !names("acc") && !names("disp");
-  if (!unit || unit->quantity == channel.quantity || says_velocity) set_unit(channel, spelling);
-  return channel;
-}
-
-/// Beside a column that is labelled as acceleration, one that states no direction or unit is something else.
-void drop_other_columns(std::vector<Channel>& channels) {
-  const auto labelled = [](const Channel& channel) { return mentions(channel.name, "acc"); };
-  if (std::none_of(channels.begin(), channels.end(), labelled)) return;
-  std::erase_if(channels, [&](const Channel& channel) {
-    return !labelled(channel) && !channel.direction && !channel.to_si &&
-           channel.quantity == Quantity::acceleration;
-  });
-}
-
 std::vector<Channel> read_channels(const Text& text, const Table& table, bool timed) {
   Columns columns = read_columns(text, table);
   double start = 0, dt = table.dt.value_or(0);
@@ -141,14 +150,19 @@ std::vector<Channel> read_channels(const Text& text, const Table& table, bool ti
   std::vector<Channel> channels;
   for (std::size_t i = 0; i < columns.size(); ++i) {
     if (columns[i].empty()) continue;
-    Channel& channel = channels.emplace_back(describe_column(table, i));
+    Channel& channel =
+        channels.emplace_back(describe_column(table.labels.empty() ? "" : table.labels[i], table.unit));
+    if (channel.name.empty()) channel.name = fmt::format("column {}", i + 1);
     channel.start = start;
     channel.dt = dt;
     channel.samples = std::move(columns[i]);
   }
   if (channels.empty())
     text.fail(table.rows[0], "there are no numbers beside the times. Add the acceleration.");
-  drop_other_columns(channels);
+  // Beside a column that is named acceleration, one with no direction or unit is something else.
+  if (std::any_of(channels.begin(), channels.end(), is_named_acceleration)) {
+    std::erase_if(channels, std::not_fn(is_described_as_motion));
+  }
   return channels;
 }
 
@@ -172,7 +186,7 @@ Record read_deepsoil(const Text& text, Table table) {
   table.dt_line = table.rows[0];
   table.rows.erase(table.rows.begin());
   table.labels.clear();
-  if (table.unit.empty()) table.unit = "g";
+  if (table.unit.empty()) table.unit.push_back('g');
   Record record{"deepsoil", read_channels(text, table, true)};
   check_count(text, table.dt_line, count, record.channels[0]);
   return record;
@@ -200,15 +214,16 @@ Record read_wrapped(const Text& text, Table table, double dt) {
   return {"text-wrapped", {channel}};
 }
 
-/// With a stated step the times may be left out, and then the first column does not rise steadily.
+/// With a stated step the times may be left out. Then the first column falls about as often as it rises.
 bool has_times(const Text& text, const Table& table) {
   if (table.time_column || !table.dt) return true;
-  const auto rise = [&](int row) {
-    return cell_value(text, table, row + 1, 0) - cell_value(text, table, row, 0);
-  };
-  return cells(text, table.rows[0]).size() > 1 && rise(0) > 0 &&
-         std::abs(rise(1) - rise(0)) < 0.2 * rise(0) && std::abs(rise(2) - rise(0)) < 0.2 * rise(0) &&
-         std::abs(cell_value(text, table, 0, 0)) <= 1.5 * rise(0);
+  const std::size_t rows = table.rows.size();
+  if (rows < 3 || cells(text, table.rows[0]).size() == 1) return false;
+  std::size_t rises = 0;
+  for (std::size_t row = 1; row < rows; ++row) {
+    rises += cell_value(text, table, row, 0) > cell_value(text, table, row - 1, 0);
+  }
+  return rises >= 0.9 * (rows - 1);
 }
 
 }  // namespace

@@ -11,21 +11,35 @@ namespace {
 
 std::size_t count_numbers(const Cells& row) { return std::count_if(row.begin(), row.end(), to_number); }
 
+/// Japanese keyboards type full-width brackets.
+std::string with_plain_brackets(std::string_view label) {
+  return replace_all(replace_all(label, "（", "("), "）", ")");
+}
+
 std::optional<std::size_t> find_time_label(const Cells& row) {
   for (std::size_t i = 0; i < row.size(); ++i) {
-    const auto parts = words(row[i], " _.([/");
+    const std::string label = with_plain_brackets(row[i]);
+    const auto parts = words(label, " _.([/");
     if (!parts.empty() && is_one_of(lower(parts[0]), {"t", "time", "sec", "seconds", "時間", "時刻"}))
       return i;
   }
   return {};
 }
 
-/// The first row of data is all numbers, or has a number and the shape of the labels or numbers next to it.
-/// So a title may have numbers in it, and a broken first row is not mistaken for one.
+bool is_all_numbers(const Cells& row) {
+  return !row.empty() && count_numbers(row) + std::count(row.begin(), row.end(), "") == row.size();
+}
+
+/// Whether a line with text and numbers is a row of data, not a title or note such as "Station,12".
+bool is_mixed_row(const Cells& row, const Cells& next, std::size_t labelled_width) {
+  if (count_numbers(next) == 0) return false;
+  if (labelled_width > 0) return row.size() == labelled_width || row.size() == next.size();
+  const bool starts_with_word =
+      lower(row[0]).find_first_not_of("abcdefghijklmnopqrstuvwxyz_.:=() ") == std::string::npos;
+  return row.size() == next.size() && !starts_with_word;
+}
+
 std::size_t find_first_row(const Text& text) {
-  const auto all_numbers = [](const Cells& row) {
-    return !row.empty() && count_numbers(row) + std::count(row.begin(), row.end(), "") == row.size();
-  };
   std::size_t labelled_width = 0;
   for (std::size_t line = 0; line < std::min(text.size(), max_header_lines); ++line) {
     const Cells row = cells(text, line);
@@ -33,11 +47,7 @@ std::size_t find_first_row(const Text& text) {
       if (find_time_label(row) && row.size() > 1) labelled_width = row.size();
     } else if (!is_comment(text[line])) {
       const Cells next = line + 1 < text.size() ? cells(text, line + 1) : Cells();
-      const bool shaped = row.size() == labelled_width || row.size() == next.size();
-      if (all_numbers(row) ||
-          (shaped && (to_number(row[0]) || labelled_width > 0) && count_numbers(next) > 0)) {
-        return line;
-      }
+      if (is_all_numbers(row) || is_mixed_row(row, next, labelled_width)) return line;
     }
   }
   throw InputError(
@@ -53,34 +63,51 @@ bool is_about_peak(std::string_view line) {
 
 /// Whether a line without numbers labels `width` columns, and is not prose that happens to have that shape.
 bool may_be_labels(std::string_view line, const Cells& row, std::size_t width) {
+  if (line.find('=') != std::string_view::npos) return false;
   // Rows of data may leave the last columns empty, where a separator can tell so.
   const bool separated = line.find_first_of(",;\t") != std::string_view::npos;
   if (find_time_label(row)) return row.size() == width || (row.size() > width && separated);
   return row.size() == width && !is_about_peak(line);
 }
 
-/// The labels are the row above the data or, if that one holds units, the row above it.
+/// The last line before `end` that is more than a blank or a rule, unless it has numbers.
+std::optional<std::size_t> wordy_line_before(const Text& text, std::size_t end) {
+  for (std::size_t line = end; line-- > 0;) {
+    const Cells row = cells(text, line);
+    if (text[line].find_first_not_of(" \t,;\"#%-=_*|") == std::string_view::npos || row.empty()) continue;
+    return count_numbers(row) == 0 ? std::optional(line) : std::nullopt;
+  }
+  return {};
+}
+
+/// The labels are the row above the data or, if that one holds units or a note, the row above it.
 void read_labels(const Text& text, Table& table) {
   const std::size_t width = cells(text, table.rows[0]).size();
-  std::vector<std::size_t> candidates;
-  for (std::size_t line = table.rows[0]; line-- > 0 && candidates.size() < 2;) {
-    const Cells row = cells(text, line);
-    if (row.empty()) continue;
-    if (count_numbers(row) > 0 || !may_be_labels(text[line], row, width)) break;
-    candidates.push_back(line);
-  }
-  if (candidates.empty()) return;
-
-  Cells units = cells(text, candidates[0]);
+  const auto fits = [&](std::size_t line) { return may_be_labels(text[line], cells(text, line), width); };
+  const auto last = wordy_line_before(text, table.rows[0]);
+  if (!last) return;
+  Cells units = cells(text, *last);
   for (std::string_view& unit : units) unit = words(unit, "()[]").empty() ? "" : words(unit, "()[]")[0];
-  const bool has_units = candidates.size() == 2 && (std::any_of(units.begin(), units.end(), find_unit) ||
-                                                    find_time_label(cells(text, candidates[1])).has_value());
-  table.label_line = candidates[has_units ? 1 : 0];
+  const auto above = wordy_line_before(text, *last);
+  const auto is_unit = [](std::string_view unit) {
+    return find_unit(unit) || is_one_of(lower(unit), {"s", "sec", "msec"});
+  };
+  const bool has_units = above && fits(*above) && units.size() <= cells(text, *above).size() &&
+                         std::any_of(units.begin(), units.end(), is_unit) && !mentions(text[*last], "unit") &&
+                         !mentions(text[*last], "acc");
+  // A note between the labels and the data must not hide them.
+  const bool skips_note = above && fits(*above) && find_time_label(cells(text, *above)) &&
+                          !(fits(*last) && find_time_label(units));
+  if (!has_units && !skips_note && !fits(*last)) return;
+
+  table.label_line = has_units || skips_note ? *above : *last;
   const Cells names = cells(text, table.label_line);
   table.time_column = find_time_label(names);
   for (std::size_t i = 0; i < names.size(); ++i) {
-    const bool has_unit = has_units && i < units.size() && !units[i].empty();
-    table.labels.push_back(has_unit ? fmt::format("{} ({})", names[i], units[i]) : std::string(names[i]));
+    std::string label = with_plain_brackets(names[i]);
+    if (has_units && i < units.size() && !is_one_of(units[i], {"", "-"}))
+      label += fmt::format(" ({})", units[i]);
+    table.labels.push_back(std::move(label));
   }
 }
 

@@ -26,6 +26,15 @@ std::string lower(std::string_view text) {
   return result;
 }
 
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
+  std::string result;
+  for (std::size_t place = text.find(from); place < text.size(); place = text.find(from)) {
+    result.append(text.substr(0, place)).append(to);
+    text.remove_prefix(place + from.size());
+  }
+  return result.append(text);
+}
+
 bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
   return std::find(words.begin(), words.end(), word) != words.end();
 }
@@ -77,7 +86,7 @@ std::string excerpt(std::string_view text) {
 
 Text::Text(std::string file, std::string_view bytes) : file_(std::move(file)) {
   if (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
-  while (bytes.ends_with('\x1A')) bytes.remove_suffix(1);  // DOS pads files with its end mark.
+  bytes = bytes.substr(0, bytes.find_last_not_of("\x1A \t\r\n") + 1);  // DOS pads files with its end mark.
   while (!bytes.empty()) {
     const std::size_t length = std::min(bytes.find_first_of("\r\n"), bytes.size());
     if (size() == max_lines || length > max_line_bytes) {

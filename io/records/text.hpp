@@ -12,6 +12,7 @@ namespace kaname::records {
 
 std::string_view trimmed(std::string_view text);
 std::string lower(std::string_view text);
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words);
 
 /// What follows the first `key` (given in lower case) in `text`, in any letter case, trimmed.

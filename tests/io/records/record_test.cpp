@@ -115,6 +115,11 @@ TEST(Columns, AreReadAsPeopleSaveThem) {
            "time,acc (gal),remark\n0,1,\n0.01,-2,\n0.02,4,peak\n0.03,-3,\n",
            ",Town,\n,,\n,time,acc (gal)\n,0,1\n,0.01,-2\n,0.02,4\n,0.03,-3\n",
            ";time;acc (gal)\n;0;1\n;0,01;-2\n;0,02;4\n;0,03;-3\n",
+           "時間（ms）,加速度（gal）\n0,1\n10,-2\n20,4\n30,-3\n\x1A\n",
+           "t,acc_gal\nms,\n0,1\n10,-2\n20,4\n30,-3\n",
+           "# t(ms) acc\n# units: gal\n# ------\n0 1\n10 -2\n20 4\n30 -3\n",
+           "Time history\nTime Acc(gal)\n0 1\n0.01 -2\n0.02 4\n0.03 -3\n",
+           "# dt = 0.01, units: gal\n5 1\n5.01 -2\n5.02 4\n5.03 -3\n",
            "dt = 0.01 s\nunit = gal\n1\n-2\n4\n-3\n",
            "dt,0.01\nunit,gal\n0,1\n0.01,-2\n0.02,4\n0.03,-3\n",
        }) {
@@ -148,6 +153,9 @@ TEST(Columns, RoundedTimesAreEven) {
 TEST(Columns, WhatIsBrokenOrAmbiguousIsRefused) {
   expect_refusal("0 1\n0.01 2\n0.02 3\n0.04 4\n0.05 5\n", "line 4", "uneven");
   expect_refusal("0 1\n0.01 2\n0.01 3\n", "line 3", "must increase");
+  expect_refusal("n/a 1\n0.01 2\n0.02 3\n", "line 1", "'n/a'");
+  expect_refusal("t,NS,EW\n0,1,(2.0)\n0.01,2,(3.0)\n", "line 2", "'(2.0)'");
+  expect_refusal("t,NS,EW\n0,1,\n0.01,2,\n", "line 2", "missing");
   expect_refusal("0 n/a\n0.01 2\n0.02 3\n", "line 1", "'n/a'");
   expect_refusal("t,a\n#N/A,1\n0.01,2\n0.02,3\n", "line 2", "'#N/A'");
   expect_refusal("t,a\n0,\n0.01,2\n0.02,3\n", "line 2", "missing");

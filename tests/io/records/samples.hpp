@@ -129,7 +129,7 @@ inline std::string miniseed(std::string_view code = "HNE", std::int16_t ticks = 
 inline std::string deepsoil() { return "4 0.01\n0.01 1\n0.02 -2\n0.03 4\n0.04 -3\n"; }
 inline std::string columns() { return "time (s),acc x (gal)\n0,1\n0.01,-2\n0.02,4\n0.03,-3\n"; }
 inline std::string wrapped() {
-  return "; dt=0.01, acc. in cm/s/s\n; Peak in unit [g]\n0.01 0.5\n1 -2 4 -3\n";
+  return "; dt=0.01, time window = 1s, acc. in cm/s/s\n; Peak in unit [g]\n0.01 0.5\n1 -2 4 -3\n";
 }
 
 struct Sample {

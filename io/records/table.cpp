@@ -80,34 +80,40 @@ std::optional<std::size_t> wordy_line_before(const Text& text, std::size_t end) 
   return {};
 }
 
+/// The cells of a row of units such as "[s], [gal]", without brackets; none if the line is no such row.
+Cells units_on(const Text& text, std::size_t line) {
+  if (mentions(text[line], "unit") || mentions(text[line], "acc") || mentions(text[line], "time")) return {};
+  Cells units = cells(text, line);
+  bool any = false;
+  for (std::string_view& unit : units) {
+    const auto inside = words(unit, "()[]");
+    unit = inside.empty() || inside[0] == "-" ? "" : inside[0];
+    any = any || find_unit(unit) || is_one_of(lower(unit), {"s", "sec", "msec"});
+  }
+  return any ? units : Cells();
+}
+
 /// The labels are the row above the data or, if that one holds units or a note, the row above it.
 void read_labels(const Text& text, Table& table) {
   const std::size_t width = cells(text, table.rows[0]).size();
   const auto fits = [&](std::size_t line) { return may_be_labels(text[line], cells(text, line), width); };
+  const auto names_time = [&](std::size_t line) { return fits(line) && find_time_label(cells(text, line)); };
   const auto last = wordy_line_before(text, table.rows[0]);
   if (!last) return;
-  Cells units = cells(text, *last);
-  for (std::string_view& unit : units) unit = words(unit, "()[]").empty() ? "" : words(unit, "()[]")[0];
-  const auto above = wordy_line_before(text, *last);
-  const auto is_unit = [](std::string_view unit) {
-    return find_unit(unit) || is_one_of(lower(unit), {"s", "sec", "msec"});
-  };
-  const bool has_units = above && fits(*above) && units.size() <= cells(text, *above).size() &&
-                         std::any_of(units.begin(), units.end(), is_unit) && !mentions(text[*last], "unit") &&
-                         !mentions(text[*last], "acc");
-  // A note between the labels and the data must not hide them.
-  const bool skips_note = above && fits(*above) && find_time_label(cells(text, *above)) &&
-                          !(fits(*last) && find_time_label(units));
-  if (!has_units && !skips_note && !fits(*last)) return;
+  table.label_line = *last;
+  Cells units;
+  if (const auto above = wordy_line_before(text, *last); above && fits(*above)) {
+    units = units_on(text, *last);
+    if (!units.empty() || (names_time(*above) && !names_time(*last))) table.label_line = *above;
+  }
+  if (!fits(table.label_line)) return;
 
-  table.label_line = has_units || skips_note ? *above : *last;
   const Cells names = cells(text, table.label_line);
   table.time_column = find_time_label(names);
+  units.resize(names.size());
   for (std::size_t i = 0; i < names.size(); ++i) {
-    std::string label = with_plain_brackets(names[i]);
-    if (has_units && i < units.size() && !is_one_of(units[i], {"", "-"}))
-      label += fmt::format(" ({})", units[i]);
-    table.labels.push_back(std::move(label));
+    const std::string name = with_plain_brackets(names[i]);
+    table.labels.push_back(units[i].empty() ? name : fmt::format("{} ({})", name, units[i]));
   }
 }
 

@@ -30,11 +30,11 @@ struct Format {
 /// needed; the attribute "a/b" is "b" on the group or dataset "a". A table of one column is a 1D dataset.
 class File {
  public:
-  /// Starts a file under a temporary name. Unless it is published or committed, `path` is left untouched.
+  /// Starts a file under a temporary name. Until it is flushed or committed, `path` is left untouched.
   static File create(const parallel::Communicator& comm, const std::filesystem::path& path,
                      const Format& format);
 
-  /// Opens a file to read. Refuses another kind, a newer version, and data kept in other files.
+  /// Opens a file to read. Refuses another kind or a newer version. Reads refuse data kept in other files.
   static File open(const parallel::Communicator& comm, const std::filesystem::path& path,
                    const Format& format);
 
@@ -64,6 +64,8 @@ class File {
 
   /// Whether a group or dataset exists.
   bool contains(const std::string& name) const;
+
+  /// The length of a table in a file that was opened to read.
   std::int64_t rows(const std::string& name) const;
 
   /// Reads `count` rows from `first` on, which may differ by rank, of a table that must have `columns`.

@@ -25,6 +25,7 @@ std::string read_start(const std::filesystem::path& path) {
 
 /// Null if the format is unknown.
 Reader recognise(std::string_view start) {
+  if (start.starts_with("\x89HDF")) return read_own_mesh;
   start = trim(without_byte_order_mark(start));
   if (start.starts_with('$') && start.find("$MeshFormat") != std::string_view::npos) return read_gmsh;
   return nullptr;

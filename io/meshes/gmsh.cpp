@@ -102,9 +102,7 @@ class GmshReader {
     for (std::int64_t left = in_.plausible(in_.size(), "names"); left > 0; --left) {
       const std::int64_t dimension = in_.integer();
       const std::int64_t tag = in_.integer();
-      std::string_view name = in_.line();
-      if (name.size() >= 2 && name.starts_with('"') && name.ends_with('"'))
-        name = name.substr(1, name.size() - 2);
+      const std::string_view name = unquoted(in_.line());
       if (dimension == 3 && !name.empty()) physical_to_name_[tag] = name;
     }
   }
@@ -133,7 +131,12 @@ class GmshReader {
         for (int bound = 0; bound < (dimension == 0 ? 3 : 6); ++bound) in_.real();
         const std::vector<std::int64_t> physicals = read_tags(in_.size());
         if (dimension > 0) read_tags(in_.size());
-        if (dimension == 3) volume_to_physicals_[tag] = physicals;
+        if (dimension != 3) continue;
+        if (physicals.size() > max_groups_per_element) {
+          in_.fail(fmt::format("volume {} is in {} groups, but may be in at most {}", tag, physicals.size(),
+                               max_groups_per_element));
+        }
+        volume_to_physicals_[tag] = physicals;
       }
     }
   }
@@ -199,7 +202,6 @@ class GmshReader {
   }
 
   void add_to_group(std::int64_t physical, std::int32_t element) {
-    if (++memberships_ > max_memberships) in_.fail("its elements are in too many groups");
     // A tag's sign only gives the orientation.
     if (physical != 0) physical_to_elements_[std::abs(physical)].push_back(element);
   }
@@ -259,7 +261,6 @@ class GmshReader {
   std::map<std::int64_t, std::string> physical_to_name_;
   std::map<std::int64_t, std::vector<std::int64_t>> volume_to_physicals_;
   std::map<std::int64_t, std::vector<std::int32_t>> physical_to_elements_;
-  std::size_t memberships_ = 0;
   std::vector<std::int64_t> nodes_;  ///< Of the element being read.
   struct {
     std::vector<std::int64_t> nodes;

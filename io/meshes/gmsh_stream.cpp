@@ -20,9 +20,9 @@ bool GmshStream::at_end() {
 
 std::string_view GmshStream::line() {
   if (at_end()) fail("the file ends too early");
-  const std::size_t start = position_;
-  position_ = std::min(content_.size(), content_.find_first_of("\r\n", start));
-  return trim(content_.substr(start, position_ - start));
+  const std::string_view text = first_line(content_.substr(position_));
+  position_ += text.size();
+  return trim(text);
 }
 
 void GmshStream::end_line() {

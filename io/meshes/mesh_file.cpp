@@ -5,6 +5,7 @@
 
 #include "core/error.hpp"
 #include "core/file.hpp"
+#include "io/meshes/deck.hpp"
 #include "io/meshes/formats.hpp"
 #include "io/meshes/numbered_mesh.hpp"
 #include "io/meshes/text.hpp"
@@ -13,6 +14,9 @@ namespace kaname::meshes {
 namespace {
 
 using Reader = MeshFile (*)(const std::filesystem::path&);
+
+constexpr auto telling_keywords =
+    std::to_array<std::string_view>({"HEADING", "HEADER", "NODE", "ELEMENT", "PART", "INCLUDE"});
 
 std::string read_start(const std::filesystem::path& path) {
   std::error_code ignored;
@@ -28,6 +32,11 @@ Reader recognise(std::string_view start) {
   if (start.starts_with("\x89HDF")) return read_own_mesh;
   start = trim(without_byte_order_mark(start));
   if (start.starts_with('$') && start.find("$MeshFormat") != std::string_view::npos) return read_gmsh;
+  for (; !start.empty(); start.remove_prefix(line_length(start))) {
+    const std::string_view line = trim(first_line(start));
+    if (std::ranges::count(telling_keywords, Deck::keyword_of(line, '*')) > 0) return read_abaqus;
+    if (std::ranges::count(telling_keywords, Deck::keyword_of(line, '!')) > 0) return read_frontistr;
+  }
   return nullptr;
 }
 
@@ -72,7 +81,7 @@ MeshFile read_mesh(const std::filesystem::path& path) {
     throw InputError(
         "{}: starts with {}, which is no known mesh format. Give a Gmsh .msh (4.1 or 2.2), an Abaqus or "
         "CalculiX .inp or a FrontISTR mesh, with any text in UTF-8, or a file from `kaname mesh`.",
-        path.string(), quote(start.substr(0, start.find_first_of("\r\n"))));
+        path.string(), quote(first_line(start)));
   }
   MeshFile file = read(path);
   if (file.elements.empty()) {

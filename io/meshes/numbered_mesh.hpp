@@ -13,8 +13,8 @@ namespace kaname::meshes {
 /// The largest mesh file, in bytes.
 inline constexpr std::uintmax_t max_file_size = std::uintmax_t{16} << 30;
 
-/// The most memberships of elements in groups, which sets of sets could otherwise multiply.
-inline constexpr std::size_t max_memberships = 500'000'000;
+/// Keeps the memory for groups in proportion to the mesh.
+inline constexpr std::int64_t max_groups_per_element = 256;
 
 /// Finds things by the numbers that a file gives them, which may have gaps and come in any order.
 class Numbering {
@@ -43,6 +43,7 @@ class NumberedMesh {
  public:
   explicit NumberedMesh(const EdgeOrder& edge_order) : edge_order_(edge_order) {}
 
+  bool empty() const { return node_numbers_.empty(); }
   void add_node(std::int64_t number, const Point& position);
   /// Takes 4 or 10 node numbers, and returns the element's index.
   std::int32_t add_element(std::int64_t number, std::span<const std::int64_t> nodes);

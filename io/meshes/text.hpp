@@ -10,6 +10,15 @@ namespace kaname::meshes {
 /// Without blanks and line ends at either end.
 std::string_view trim(std::string_view text);
 
+/// Without one pair of double quotes around it.
+std::string_view unquoted(std::string_view text);
+
+/// Up to the first line feed or carriage return.
+std::string_view first_line(std::string_view text);
+
+/// Of the first line with its line end.
+std::size_t line_length(std::string_view text);
+
 std::string_view without_byte_order_mark(std::string_view text);
 
 std::string upper_case(std::string_view text);

@@ -1,0 +1,184 @@
+#include "io/meshes/deck.hpp"
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "core/file.hpp"
+#include "io/meshes/numbered_mesh.hpp"
+#include "io/meshes/text.hpp"
+
+namespace kaname::meshes {
+namespace {
+
+constexpr std::size_t max_include_depth = 16, max_files = 1000;
+
+std::string as_keyword(std::string_view text) {
+  std::string word = upper_case(text);
+  std::erase_if(word, [](char c) { return c == ' ' || c == '\t' || c == '\r'; });
+  return word;
+}
+
+bool starts_with_letter(std::string_view text) {
+  return !text.empty() && std::isalpha(static_cast<unsigned char>(text[0])) != 0;
+}
+
+void split_fields(std::string_view line, std::vector<std::string_view>& fields) {
+  fields.clear();
+  bool quoted = false;
+  for (std::size_t start = 0, end = 0; end <= line.size(); ++end) {
+    if (end < line.size() && line[end] == '"') quoted = !quoted;
+    if (end < line.size() && (quoted || line[end] != ',')) continue;
+    fields.push_back(unquoted(trim(line.substr(start, end - start))));
+    start = end + 1;
+  }
+  while (!fields.empty() && fields.back().empty()) fields.pop_back();
+}
+
+}  // namespace
+
+Deck::Deck(const std::filesystem::path& path, char marker) : marker_(marker) { open(path); }
+
+std::string Deck::keyword_of(std::string_view line, char marker) {
+  if (!line.starts_with(marker)) return {};
+  return as_keyword(line.substr(1, line.find(',') - 1));
+}
+
+void Deck::open(const std::filesystem::path& path) {
+  Source source{file_names_.size(), read_file(path, max_file_size - bytes_read_)};
+  source.position = source.content.size() - without_byte_order_mark(source.content).size();
+  bytes_read_ += source.content.size();
+  file_names_.push_back(path.string());
+  sources_.push_back(std::move(source));
+}
+
+void Deck::include(const Parameters& parameters) {
+  const auto input = parameters.find("INPUT");
+  if (input == parameters.end()) fail("the file to include is not named. Add INPUT=FILE.");
+  if (sources_.size() > max_include_depth || file_names_.size() > max_files) {
+    fail(fmt::format("includes may be {} deep and {} in all. Check that no file includes itself.",
+                     max_include_depth, max_files));
+  }
+  std::string name = input->second;
+  std::ranges::replace(name, '\\', '/');
+  const std::filesystem::path folder = std::filesystem::absolute(file_names_[0]).parent_path();
+  std::error_code error;
+  const std::filesystem::path inside = std::filesystem::relative(folder / name, folder, error);
+  if (inside.empty() || *inside.begin() == "..") {
+    fail(fmt::format("the included file {} is outside the mesh's folder. Copy it into that folder.",
+                     quote(name)));
+  }
+  open(folder / inside);
+}
+
+std::string_view Deck::peek_in_source() {
+  Source& source = sources_.back();
+  while (source.position < source.content.size()) {
+    const std::string_view rest = std::string_view(source.content).substr(source.position);
+    const std::string_view line = trim(first_line(rest));
+    const bool comment = (line.size() > 1 && line[0] == marker_ && line[1] == marker_) ||
+                         (marker_ == '!' && line.starts_with('#'));
+    if (!comment && line.find_first_not_of(", \t") != std::string_view::npos) return line;
+    source.position += line_length(rest);
+    ++source.line;
+  }
+  return {};
+}
+
+std::string_view Deck::peek() {
+  while (true) {
+    const std::string_view line = peek_in_source();
+    if (line.empty() && sources_.size() > 1) {
+      sources_.pop_back();
+    } else if (keyword_of(line, marker_) == "INCLUDE") {
+      include(take_parameters());
+    } else {
+      return line;
+    }
+  }
+}
+
+void Deck::take_line() {
+  Source& source = sources_.back();
+  source.position += line_length(std::string_view(source.content).substr(source.position));
+  last_file_ = source.file;
+  last_line_ = ++source.line;
+}
+
+Deck::Parameters Deck::take_parameters() {
+  Parameters parameters;
+  for (std::string_view line = peek_in_source();;) {
+    take_line();
+    split_fields(line, fields_);
+    for (const std::string_view field : fields_) {
+      const std::size_t equals = field.find('=');
+      parameters[as_keyword(field.substr(0, equals))] =
+          equals == std::string_view::npos ? "" : unquoted(trim(field.substr(equals + 1)));
+    }
+    // A comma at the end continues the line, but some programs also leave one before the data.
+    if (!line.ends_with(',')) return parameters;
+    line = peek_in_source();
+    const bool has_parameters = line.find('=') != std::string_view::npos || as_keyword(line) == "GENERATE";
+    if (!starts_with_letter(line) || !has_parameters) return parameters;
+  }
+}
+
+bool Deck::next_keyword() {
+  std::string_view line = peek();
+  for (; !line.empty() && line[0] != marker_; line = peek()) take_line();
+  if (line.empty()) return false;
+  keyword_ = keyword_of(line, marker_);
+  parameters_ = take_parameters();
+  if (parameter("INPUT") && (keyword_ == "NODE" || keyword_ == "ELEMENT" || keyword_ == "EGROUP"))
+    include(parameters_);
+  return true;
+}
+
+std::optional<std::string> Deck::parameter(const std::string& name) const {
+  const auto entry = parameters_.find(name);
+  return entry == parameters_.end() ? std::nullopt : std::optional(entry->second);
+}
+
+std::string Deck::required_parameter(const std::string& name) const {
+  std::string value = parameter(name).value_or("");
+  if (value.empty()) fail(fmt::format("{}{} has no {}=. Add it.", marker_, keyword_, name));
+  return value;
+}
+
+bool Deck::next_data() {
+  const std::string_view line = peek();
+  if (line.empty() || line[0] == marker_) return false;
+  take_line();
+  split_fields(line, fields_);
+  return true;
+}
+
+std::int64_t Deck::integer(std::size_t field) const {
+  const std::string_view text = field < fields_.size() ? fields_[field] : "";
+  const std::optional<std::int64_t> value = parse<std::int64_t>(text);
+  if (!value || *value < 0)
+    fail(fmt::format("{} stands where a whole number should. Separate values with commas.", quote(text)));
+  return *value;
+}
+
+double Deck::real(std::size_t field) const {
+  if (field >= fields_.size() || fields_[field].empty()) return 0;
+  std::optional<double> value = parse<double>(fields_[field]);
+  if (!value) {
+    std::string fortran = upper_case(fields_[field]);
+    std::ranges::replace(fortran, 'D', 'E');
+    value = parse<double>(fortran);
+  }
+  if (!value || !std::isfinite(*value)) {
+    fail(
+        fmt::format("{} stands where a finite number should. Separate values with commas, and write decimals "
+                    "with a point.",
+                    quote(fields_[field])));
+  }
+  return *value;
+}
+
+std::string Deck::place() const { return fmt::format("{}, line {}", file_names_[last_file_], last_line_); }
+
+void Deck::fail(std::string_view message) const { throw InputError("{}: {}", place(), message); }
+
+}  // namespace kaname::meshes

@@ -51,8 +51,7 @@ class Communicator {
     broadcast_bytes(std::as_writable_bytes(std::span(&value, 1)), root);
   }
   template <class List>
-    requires(!Plain<List> && Plain<typename List::value_type>)
-  void broadcast(List& list, int root = 0) const {
+  requires(!Plain<List> && Plain<typename List::value_type>) void broadcast(List& list, int root = 0) const {
     std::size_t size = list.size();
     broadcast(size, root);
     list.resize(size);

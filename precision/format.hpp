@@ -14,6 +14,11 @@ constexpr std::string_view name(Format format) { return format_names[static_cast
 
 /// Whether the target computes in half precision; elsewhere each operation is emulated.
 #if defined(__AVX512FP16__) || defined(__ARM_FEATURE_FP16_VECTOR_ARITHMETIC)
+#ifdef __aarch64__
+#define KANAME_NATIVE_HALF __fp16
+#else
+#define KANAME_NATIVE_HALF _Float16
+#endif
 inline constexpr bool half_is_native = true;
 #else
 inline constexpr bool half_is_native = false;

@@ -12,6 +12,13 @@ namespace kaname::dynamics {
 enum class MotionKind { outcrop, incident, within };
 enum class Sides { free_field, absorbing };
 
+/// Total motion at a point.
+struct Motion {
+  Point displacement{};
+  Point velocity{};
+  Point acceleration{};
+};
+
 /// A point force and moment tensor that rise from zero to their full values at a Gaussian rate.
 struct Source {
   Point at{};                      ///< In the user's coordinates.

@@ -10,13 +10,6 @@
 
 namespace kaname::dynamics {
 
-/// Total motion at a point.
-struct Motion {
-  Point displacement{};
-  Point velocity{};
-  Point acceleration{};
-};
-
 /// Sums over the steps so far; the same on every rank.
 struct Statistics {
   std::int64_t newton_iterations = 0;
@@ -32,7 +25,7 @@ struct Statistics {
 /// One rank's slab of the 10-node mesh. Nodes are numbered through the ranks in order, each once.
 struct Slab {
   std::int64_t first_node = 0;
-  std::vector<Point> nodes;  ///< In the user's coordinates.
+  std::vector<Point> nodes;                                    ///< In the user's coordinates.
   std::vector<std::array<std::int64_t, 10>> element_to_nodes;  ///< In VTK's order.
   std::vector<std::int32_t> element_to_material;
   std::vector<std::int32_t> element_in_region;  ///< 0 or 1.

@@ -1,0 +1,31 @@
+#include <csignal>
+#include <cstdio>
+#include <new>
+
+#include "app/arguments.hpp"
+#include "parallel/environment.hpp"
+
+int main(int argc, char** argv) {
+  using namespace kaname;
+  // A file past its size limit is then a write that fails with a message, like one on a full disk.
+  std::signal(SIGXFSZ, SIG_IGN);
+  const parallel::Environment environment;
+  const auto fail = [&](const char* message, ExitStatus status) {
+    environment.report_failure(message, status);
+    return static_cast<int>(status);
+  };
+  try {
+    const auto world = parallel::Communicator::world();
+    if (const auto command = app::parse_arguments(argc, argv)) command->run(world);
+    world.on_root([] {
+      if (std::ferror(stdout) != 0) throw OutputError("standard output cannot be written. Is its disk full?");
+    });
+    return static_cast<int>(ExitStatus::done);
+  } catch (const Error& error) {
+    return fail(error.what(), error.status());
+  } catch (const std::bad_alloc&) {
+    return fail("out of memory. Use more nodes or a coarser mesh.", ExitStatus::other);
+  } catch (const std::exception& error) {
+    return fail(error.what(), ExitStatus::other);
+  }
+}

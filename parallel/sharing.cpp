@@ -1,0 +1,52 @@
+#include "parallel/sharing.hpp"
+
+#include <algorithm>
+
+namespace kaname::parallel {
+namespace {
+
+struct Claim {
+  Key key;
+  int rank;
+  int position;
+  auto operator<=>(const Claim&) const = default;
+};
+
+// Runs of numbers meet at one rank, so that a compact part of the mesh writes to few.
+int meeting_rank(const Key& key, int ranks) { return static_cast<int>(key[0] / 1024 % ranks); }
+
+std::vector<Claim> sorted_claims(const Mail<Claim>& mail) {
+  std::vector<Claim> all;
+  for (const auto& [rank, claims] : mail) all.insert(all.end(), claims.begin(), claims.end());
+  std::ranges::sort(all);
+  return all;
+}
+
+}  // namespace
+
+Mail<int> find_shared(const Communicator& comm, std::span<const Key> keys) {
+  if (comm.size() == 1) return {};
+  Mail<Claim> claims;
+  for (int i = 0; i < keys.size(); ++i) {
+    claims[meeting_rank(keys[i], comm.size())].push_back({keys[i], comm.rank(), i});
+  }
+  const std::vector<Claim> met = sorted_claims(comm.exchange(claims));
+
+  Mail<Claim> replies;
+  for (auto first = met.begin(); first != met.end();) {
+    const auto last = std::find_if(first, met.end(), [&](const Claim& c) { return c.key != first->key; });
+    for (auto to = first; to != last; ++to) {
+      for (auto other = first; other != last; ++other) {
+        if (other != to) replies[to->rank].push_back({to->key, other->rank, to->position});
+      }
+    }
+    first = last;
+  }
+
+  Mail<int> shared;
+  for (const Claim& reply : sorted_claims(comm.exchange(replies)))
+    shared[reply.rank].push_back(reply.position);
+  return shared;
+}
+
+}  // namespace kaname::parallel

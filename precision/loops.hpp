@@ -1,0 +1,86 @@
+#pragma once
+
+#include <array>
+
+#include "precision/array.hpp"
+#include "precision/lanes.hpp"
+
+namespace kaname::precision {
+
+/// N sums that Kokkos can reduce.
+template <int N>
+struct Totals {
+  double of[N]{};
+
+  KANAME_INLINE Totals& operator+=(const Totals& other) {
+    for (int i = 0; i < N; ++i) of[i] += other.of[i];
+    return *this;
+  }
+#if KOKKOS_VERSION < 40000
+  KANAME_INLINE void operator+=(const volatile Totals& other) volatile {
+    for (int i = 0; i < N; ++i) of[i] = of[i] + other.of[i];
+  }
+#endif
+};
+
+/// Runs `kernel(first)` for each register of items. The last may reach into a field's padding.
+template <class Real, class Kernel>
+void for_lanes(const char* label, int items, const Kernel& kernel) {
+  constexpr int L = native_lanes<Real>;
+  for_range(
+      label, 0, (items + L - 1) / L, KOKKOS_LAMBDA(int i) { kernel(i * L); });
+}
+
+/// N terms for each lane.
+template <class Real, int N>
+using Terms = Kokkos::Array<Lanes<Real>, N>;
+
+/// Like `for_lanes` for a kernel that returns `Terms`, which are summed over the first `counted` items.
+/// Term i of vector w ends in entry `i * W + w`. Short runs are summed in Real, and those in double.
+template <class Real, int W, int N, class Kernel>
+std::array<double, N * W> sum_lanes(const char* label, int items, int counted, const Kernel& kernel) {
+  using V = Lanes<Real>;
+  constexpr int L = native_lanes<Real>;
+  constexpr int run = L == 1 ? 1 : 64 * L;
+  Totals<N * W> totals;
+  Kokkos::parallel_reduce(
+      label, Kokkos::RangePolicy<Kokkos::IndexType<int>>(0, (items + run - 1) / run),
+      KOKKOS_LAMBDA(int r, Totals<N * W>& partial) {
+        V sums[N] = {};
+        const int end = items < (r + 1) * run ? items : (r + 1) * run;
+        for (int first = r * run; first < end; first += L) {
+          Terms<Real, N> terms = kernel(first);
+          KANAME_UNROLL
+          for (int i = 0; i < N; ++i) {
+            if (first + L > counted) {
+              terms[i] = make_lanes<V>([](int l) { return l; }) < Real(counted - first) ? terms[i] : V{};
+            }
+            sums[i] += terms[i];
+          }
+        }
+        for (int i = 0; i < N; ++i) {
+          for (int l = 0; l < L; ++l) partial.of[i * W + (r * run + l) % W] += lane(sums[i], l);
+        }
+      },
+      totals);
+  return std::to_array(totals.of);
+}
+
+/// One number for each of a field's W vectors.
+template <class Real, int W>
+struct PerVector {
+  Real of[W]{};
+
+  /// The numbers that go with the items from `first` on.
+  KANAME_INLINE Lanes<Real> lanes(int first) const {
+    return make_lanes<Lanes<Real>>(
+        [&](int l) { return of[(native_lanes<Real> % W == 0 ? l : first + l) % W]; });
+  }
+};
+
+}  // namespace kaname::precision
+
+template <int N>
+struct Kokkos::reduction_identity<kaname::precision::Totals<N>> {
+  KANAME_INLINE static kaname::precision::Totals<N> sum() { return {}; }
+};

@@ -1,0 +1,47 @@
+#include "solver/dynamics/model.hpp"
+
+#include "mesh/geometry.hpp"
+
+namespace kaname::dynamics {
+namespace {
+
+Point impedance(const fem::Material& material, int normal_axis) {
+  Point speeds{material.vs, material.vs, material.vs};
+  speeds[normal_axis] = material.vp;
+  return material.density * speeds;
+}
+
+fem::Body make_body(const Model& model) {
+  const Problem& problem = model.problem;
+  const mesh::Part& part = problem.part;
+  fem::Body body{.mesh = part.mesh, .vertex_ids = part.vertex_ids, .step = problem.step};
+  const double base = part.bounds.min[2] + mesh::plane_tolerance(part.bounds);
+  for (const Point& vertex : part.mesh.vertices)
+    body.vertex_is_fixed.push_back(model.has_rigid_base() && vertex[2] <= base);
+  for (const fem::Material& material : problem.materials)
+    body.moduli.push_back(fem::step_moduli(material, model.relaxation));
+  for (const mesh::BoundaryFace& face : part.faces) {
+    const std::array<Point, 4> c = part.mesh.corners(face.element);
+    const auto [i, j, k] = face.corners;
+    const int material = part.mesh.element_to_material[face.element];
+    const Point per_area =
+        face.axis == 2 ? model.base_impedance(material) : impedance(problem.materials[material], face.axis);
+    body.dashpots.push_back(
+        {face.element, face.corners, norm(cross(c[j] - c[i], c[k] - c[i])) / 2 * per_area});
+  }
+  return body;
+}
+
+}  // namespace
+
+Model::Model(const parallel::Communicator& comm, Problem input)
+    : problem(std::move(input)),
+      relaxation(problem.band, problem.step),
+      body(make_body(*this)),
+      level(comm, body, fem::Order::quadratic) {}
+
+Point Model::base_impedance(int material) const {
+  return impedance(problem.halfspace.value_or(problem.materials[material]), 2);
+}
+
+}  // namespace kaname::dynamics

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "solver/dynamics/problem.hpp"
+#include "solver/fem/level.hpp"
+
+namespace kaname::dynamics {
+
+/// A problem in finite elements: all that stays the same from step to step.
+struct Model {
+  /// Collective.
+  Model(const parallel::Communicator& comm, Problem input);
+
+  /// Then motion is computed relative to the base.
+  bool has_rigid_base() const { return problem.kind == MotionKind::within; }
+
+  /// Of the half-space under a material at the base, along each axis.
+  Point base_impedance(int material) const;
+
+  Problem problem;
+  fem::Relaxation relaxation;
+  fem::Body body;  ///< Has a dashpot for each of the part's faces, in their order.
+  fem::Level level;
+};
+
+}  // namespace kaname::dynamics

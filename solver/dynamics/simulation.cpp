@@ -1,0 +1,57 @@
+#include "solver/dynamics/simulation.hpp"
+
+#include "solver/dynamics/linear_system.hpp"
+#include "solver/dynamics/observer.hpp"
+#include "solver/dynamics/stepper.hpp"
+
+namespace kaname::dynamics {
+
+struct Simulation::Parts {
+  Parts(const parallel::Communicator& comm, Problem problem)
+      : model(comm, std::move(problem)),
+        solver(model.body, model.level, model.problem.solver),
+        stepper(model, solver),
+        observer(stepper.state()),
+        node_count(comm.sum(std::int64_t{model.level.grid().owned})) {}
+
+  Model model;
+  linear::Solver solver;
+  Stepper stepper;
+  Observer observer;
+  std::int64_t node_count;
+};
+
+Simulation::Simulation(const parallel::Communicator& comm, Problem problem)
+    : parts_(std::make_unique<Parts>(comm, std::move(problem))) {}
+
+Simulation::~Simulation() = default;
+
+void Simulation::advance() { parts_->stepper.advance(); }
+int Simulation::steps_done() const { return parts_->stepper.state().steps_done; }
+double Simulation::time() const { return problem().start + steps_done() * problem().step; }
+std::int64_t Simulation::node_count() const { return parts_->node_count; }
+const Problem& Simulation::problem() const { return parts_->model.problem; }
+const linear::Settings& Simulation::settings() const { return parts_->solver.settings(); }
+
+Statistics Simulation::statistics() const {
+  const linear::Iterations& iterations = parts_->solver.iterations();
+  return {.newton_iterations = parts_->stepper.newton_iterations(),
+          .outer_iterations = iterations.outer,
+          .fine_iterations = iterations.fine,
+          .coarse_iterations = iterations.coarse,
+          .region_iterations = iterations.region,
+          .precision_fallbacks = parts_->solver.fallbacks(),
+          .max_residual = parts_->stepper.max_residual()};
+}
+
+std::vector<std::string> Simulation::take_notices() { return parts_->solver.take_notices(); }
+bool Simulation::watch(const Point& at) { return parts_->observer.watch(at); }
+std::vector<Motion> Simulation::sample() const { return parts_->observer.sample(); }
+Slab Simulation::slab() const { return parts_->observer.slab(); }
+std::vector<Motion> Simulation::slab_motion() const { return parts_->observer.slab_motion(); }
+
+LinearSystem Simulation::next_system() {
+  return solve_and_assemble(parts_->model, parts_->solver, parts_->stepper.next_load());
+}
+
+}  // namespace kaname::dynamics

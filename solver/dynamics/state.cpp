@@ -1,0 +1,121 @@
+#include "solver/dynamics/state.hpp"
+
+#include "solver/linear/vectors.hpp"
+
+namespace kaname::dynamics {
+namespace {
+
+using precision::Field;
+using precision::Triple;
+
+/// Takes velocity and acceleration through a step; `rate` is 2 / dt.
+template <class V>
+KANAME_INLINE void newmark(double rate, const Triple<V>& increment, Triple<V>& velocity,
+                           Triple<V>& acceleration) {
+  const Triple<V> next = increment * rate - velocity;
+  acceleration = (next - velocity) * rate - acceleration;
+  velocity = next;
+}
+
+}  // namespace
+
+State::State(const Model& model, const Motion& input, int steps_at_once)
+    : model(model),
+      base(model.has_rigid_base() ? input : Motion{}),
+      displacement("displacement", model.level.nodes()),
+      velocity("velocity", model.level.nodes()),
+      acceleration("acceleration", model.level.nodes()),
+      soil(model.level, model.body, model.problem.materials, steps_at_once),
+      springs{.total = {"spring force", model.level.nodes()}} {
+  for (int l = 0; l < fem::mechanisms; ++l) {
+    springs.feed[l] = {"relaxation feed", model.level.nodes()};
+    relaxed[l] = {"relaxed force", model.level.nodes()};
+  }
+  std::vector<Point> lag(model.level.nodes());
+  for (int node = 0; node < lag.size(); ++node) {
+    if (!node_is_fixed(model.body, model.level.grid(), node)) lag[node] = -1 * base.acceleration;
+  }
+  acceleration.upload(lag);
+}
+
+void State::complete_trial(const fem::Soil::Trial& trial, const precision::PerStep<Input>& inputs) const {
+  const int steps = trial.increment.count;
+  precision::PerStep<Triple<double>> of_base;
+  for (int k = 0; model.has_rigid_base() && k < steps; ++k) {
+    of_base[k] = precision::bit_cast<Triple<double>>(inputs[k].motion.acceleration);
+  }
+  const double rate = 2 / model.problem.step;
+  const Field<double> last_velocity = velocity;
+  const Field<double> last_acceleration = acceleration;
+  precision::for_lanes<double>(
+      "trial motion", velocity.items(), KOKKOS_LAMBDA(int i) {
+        auto v = last_velocity.load(i);
+        auto a = last_acceleration.load(i);
+        for (int k = 0; k < steps; ++k) {
+          newmark(rate, trial.increment[k].load(i), v, a);
+          trial.velocity[k].store(i, v);
+          trial.acceleration[k].store(
+              i, decltype(a){a[0] + of_base[k][0], a[1] + of_base[k][1], a[2] + of_base[k][2]});
+        }
+      });
+  parallel::count_work(18.0 * steps * velocity.items(), (2 + 3 * steps) * velocity.bytes());
+}
+
+void State::unbalanced_loads(const precision::Array<int>& loaded_nodes,
+                             const precision::PerStep<Input>& inputs,
+                             const precision::StepSums& loads) const {
+  const fem::Soil::SpringForces forces = springs;
+  Kokkos::Array<Field<double>, fem::mechanisms> memories;
+  Kokkos::Array<double, fem::mechanisms> decay;
+  for (int l = 0; l < fem::mechanisms; ++l)
+    std::tie(memories[l], decay[l]) = std::pair(relaxed[l], model.relaxation.decay[l]);
+  precision::for_range(
+      "held forces", 0, velocity.items(), KOKKOS_LAMBDA(int node) {
+        Triple<double> memory[fem::mechanisms];
+        for (int k = 0; k < loads.count; ++k) {
+          Triple<double> load = forces.total.load<1>(node) * -1.0;
+          for (int l = 0; l < fem::mechanisms; ++l) {
+            memory[l] =
+                k == 0 ? memories[l].load<1>(node) : memory[l] * decay[l] + forces.feed[l].load<1>(node);
+            load = load + memory[l];
+          }
+          loads[k].store(node, load);
+        }
+      });
+  for (int k = 0; k < loads.count; ++k) {
+    const precision::Array<Point> applied = inputs[k].forces;
+    precision::for_range(
+        "applied loads", 0, static_cast<int>(loaded_nodes.size()), KOKKOS_LAMBDA(int i) {
+          loads[k].store(loaded_nodes(i),
+                         loads[k].load<1>(loaded_nodes(i)) + precision::bit_cast<Triple<double>>(applied(i)));
+        });
+  }
+  model.level.complete(loads);
+  parallel::count_work(
+      9.0 * fem::mechanisms * loads.count * velocity.items(),
+      fem::mechanisms * (velocity.bytes() + forces.total.bytes()) + (1 + loads.count) * forces.total.bytes());
+}
+
+void State::accept(const Field<double>& increment, const Input& input) {
+  const double rate = 2 / model.problem.step;
+  const Field<double> u = displacement;
+  const Field<double> v = velocity;
+  const Field<double> a = acceleration;
+  precision::for_lanes<double>(
+      "accept motion", u.items(), KOKKOS_LAMBDA(int i) {
+        auto vi = v.load(i);
+        auto ai = a.load(i);
+        newmark(rate, increment.load(i), vi, ai);
+        u.store(i, u.load(i) + increment.load(i));
+        v.store(i, vi);
+        a.store(i, ai);
+      });
+  parallel::count_work(18.0 * u.items(), 7 * u.bytes());
+  soil.accept(increment, displacement, springs);
+  for (int l = 0; l < fem::mechanisms; ++l)
+    linear::combine(relaxed[l], model.relaxation.decay[l], relaxed[l], 1, springs.feed[l]);
+  if (model.has_rigid_base()) base = input.motion;
+  ++steps_done;
+}
+
+}  // namespace kaname::dynamics

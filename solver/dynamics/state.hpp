@@ -1,0 +1,36 @@
+#pragma once
+
+#include "solver/dynamics/loads.hpp"
+#include "solver/fem/soil.hpp"
+
+namespace kaname::dynamics {
+
+/// All that one step hands to the next, and Newmark's rule (beta 1/4, gamma 1/2) on it.
+struct State {
+  /// At rest. Collective.
+  State(const Model& model, const Motion& input, int steps_at_once);
+
+  /// Fills in the velocities and total accelerations that go with a trial's increments.
+  void complete_trial(const fem::Soil::Trial& trial, const precision::PerStep<Input>& inputs) const;
+
+  /// For each step, the loads less the force that the stresses would have if nothing moved any more.
+  /// Collective.
+  void unbalanced_loads(const precision::Array<int>& loaded_nodes, const precision::PerStep<Input>& inputs,
+                        const precision::StepSums& loads) const;
+
+  /// Ends a step.
+  void accept(const precision::Field<double>& increment, const Input& input);
+
+  const Model& model;
+  int steps_done = 0;
+  Motion base;  ///< What the fields are relative to: a rigid base's motion, or nothing.
+  precision::Field<double> displacement;
+  precision::Field<double> velocity;
+  precision::Field<double> acceleration;
+  fem::Soil soil;
+  fem::Soil::SpringForces springs;
+  /// This rank's part of the force that each mechanism will have relaxed by the next step's end.
+  precision::Field<double> relaxed[fem::mechanisms];
+};
+
+}  // namespace kaname::dynamics

@@ -1,0 +1,165 @@
+#include "solver/dynamics/stepper.hpp"
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "solver/linear/vectors.hpp"
+
+namespace kaname::dynamics {
+namespace {
+
+using linear::combine;
+using linear::local_dot;
+using precision::allocate;
+using precision::Field;
+using precision::Sums;
+
+/// The next increment as a combination of the last ones, the latest first.
+constexpr std::array<double, 3> extrapolation{3, -3, 1};
+
+}  // namespace
+
+Stepper::Stepper(const Model& model, linear::Solver& solver)
+    : model_(model),
+      solver_(solver),
+      window_(solver.settings().steps_at_once),
+      loads_(model),
+      state_(model, loads_.initial(), window_),
+      trial_{allocate<Field<double>>("trial increment", model.level.nodes(), window_),
+             allocate<Field<double>>("trial velocity", model.level.nodes(), window_),
+             allocate<Field<double>>("trial acceleration", model.level.nodes(), window_)},
+      unbalanced_(allocate<Sums<double>>("unbalanced load", model.level.nodes(), window_)),
+      forces_(allocate<Sums<double>>("trial force", model.level.nodes(), window_)),
+      residual_(allocate<Field<double>>("residual", model.level.nodes(), window_)),
+      correction_(allocate<Field<double>>("correction", model.level.nodes(), window_)) {
+  while (past_increments_.size() < extrapolation.size())
+    past_increments_.emplace_back("past increment", model.level.nodes());
+}
+
+const Field<double>& Stepper::next_load() {
+  for (; inputs_.count < window_; ++inputs_.count) inputs_[inputs_.count] = loads_.next();
+  const parallel::Phase phase("step load");
+  state_.unbalanced_loads(loads_.nodes(), inputs_, unbalanced_);
+  correction_[0].set_zero();
+  state_.complete_trial({correction_.first(1), trial_.velocity, trial_.acceleration}, inputs_);
+  state_.soil.inertial_force(trial_.acceleration[0], trial_.velocity[0], forces_[0]);
+  combine(residual_[0], 1, unbalanced_[0], -1, forces_[0]);
+  return residual_[0];
+}
+
+void Stepper::advance() {
+  // The squares of a smaller load would underflow.
+  constexpr double least_load = 1e-100;
+  const parallel::Phase phase("newton vectors");
+  const Field<double>& b = next_load();
+  const double load = std::sqrt(model_.level.comm().sum(local_dot(model_.level.grid().owned, b, b)[0]));
+  if (!std::isfinite(load)) fail(load, "its load is not finite");
+  if (load < least_load) {
+    trial_.increment[0].set_zero();
+  } else {
+    max_residual_ = std::max(max_residual_, find_equilibrium(load) / load);
+  }
+  state_.accept(trial_.increment[0], inputs_[0]);
+  slide_window();
+}
+
+double Stepper::find_equilibrium(double load) {
+  constexpr int max_newton_iterations = 200;
+  const linear::Settings& settings = solver_.settings();
+  const double accepted = settings.tolerance * load;
+  const std::int64_t last_iteration = solver_.iterations().outer + settings.max_iterations;
+  const linear::Operator tangent = [&](const auto& in, const auto& out) {
+    state_.soil.apply_tangent(in, out);
+  };
+  const bool is_linear = !state_.soil.yields() && window_ == 1;
+
+  evaluate(true);
+  if (!(norms_[0] <= 1e3 * load)) {
+    for (int k = 0; k < window_; ++k) trial_.increment[k].set_zero();
+    evaluate(true);
+  }
+  for (int iteration = 0; !(norms_[0] <= accepted); ++iteration, ++newton_iterations_) {
+    if (!std::isfinite(norms_[0])) fail(load, "its residual is not finite");
+    if (iteration == max_newton_iterations) fail(load, "the nonlinear iteration does not converge");
+    const double rough = is_linear ? 0 : settings.newton_tolerance * norms_[0];
+    const bool is_last = rough < 3 * accepted;
+    for (int k = 0; k < window_; ++k) correction_[k].set_zero();
+    linear::StepNumbers left = norms_;
+    const linear::Status status =
+        solver_.solve(tangent, residual_, left, correction_, is_last ? 0.9 * accepted : rough,
+                      last_iteration - solver_.iterations().outer);
+    if (getenv("KLOG") && model_.level.comm().is_root())
+      printf("   newton %d: %.2e %.2e %.2e %.2e -> %.2e  outer %ld fine %ld coarse %ld\n", iteration,
+             norms_[0] / load, norms_[1] / load, norms_[2] / load, norms_[3] / load, left[0] / load,
+             solver_.iterations().outer, solver_.iterations().fine, solver_.iterations().coarse);  // DEBUG
+    if (status != linear::Status::converged) norms_ = left;
+    if (status == linear::Status::iteration_limit) {
+      fail(load, fmt::format("solver.max_iterations = {} was reached", settings.max_iterations));
+    }
+    if (status != linear::Status::converged) fail(load, "the linear solver broke down");
+    move_along_correction(!is_last);
+  }
+  return norms_[0];
+}
+
+void Stepper::evaluate(bool keep_tangent) {
+  state_.complete_trial(trial_, inputs_);
+  state_.soil.trial_forces(trial_, keep_tangent, forces_);
+  for (int k = 0; k < window_; ++k) {
+    combine(residual_[k], 1, unbalanced_[k], -1, forces_[k]);
+    norms_[k] = local_dot(model_.level.grid().owned, residual_[k], residual_[k])[0];
+  }
+  model_.level.comm().sum(std::span(norms_.of, window_));
+  for (double& norm : norms_.of) norm = std::sqrt(norm);
+}
+
+// The step minimises a convex energy whose slope along the correction is -correction . residual. Where soil
+// unloads, the soft tangent overshoots that minimum, and the slope says by how much.
+void Stepper::move_along_correction(bool keep_tangent) {
+  constexpr int max_cuts = 10;
+  const auto along = [&](const auto& force) {
+    return model_.level.comm().sum(local_dot(model_.level.grid().owned, correction_[0], force)[0]);
+  };
+  combine(residual_[0], 1, unbalanced_[0], -1, forces_[0]);
+  const double descent = along(residual_[0]);
+  for (int k = 0; k < window_; ++k) combine(trial_.increment[k], 1, trial_.increment[k], 1, correction_[k]);
+  evaluate(keep_tangent);
+  double length = 1;
+  for (int cut = 0; cut < max_cuts; ++cut) {
+    const double ascent = -along(residual_[0]);
+    if (!(ascent > descent / 2)) return;
+    const double shorter = length * std::max(descent / (descent + ascent), 0.25);
+    combine(trial_.increment[0], 1, trial_.increment[0], shorter - length, correction_[0]);
+    length = shorter;
+    evaluate(true);
+  }
+}
+
+void Stepper::slide_window() {
+  precision::StepFields& increments = trial_.increment;
+  const Field<double> spare = past_increments_.back();
+  std::vector<Field<double>> latest(std::make_reverse_iterator(increments.of + window_),
+                                    std::make_reverse_iterator(increments.of));
+  latest.insert(latest.end(), past_increments_.begin(), past_increments_.end());
+  // The oldest term may be the very field that is written, so it goes first.
+  combine(spare, extrapolation[2], latest[2], extrapolation[1], latest[1]);
+  combine(spare, 1, spare, extrapolation[0], latest[0]);
+
+  past_increments_.pop_back();
+  past_increments_.push_front(increments[0]);
+  std::shift_left(increments.of, increments.of + window_, 1);
+  increments[window_ - 1] = spare;
+  std::shift_left(inputs_.of, inputs_.of + inputs_.count--, 1);
+}
+
+void Stepper::fail(double load, std::string_view cause) const {
+  const Problem& problem = model_.problem;
+  throw SolutionError(
+      "no convergence in step {} (t = {:g} s): {}. The residual is {:.3g} of the load, and solver.tolerance "
+      "is {:g}. Raise "
+      "solver.max_iterations or the tolerance, shorten time.step, or check the motion's scale and units.",
+      state_.steps_done + 1, problem.start + (state_.steps_done + 1) * problem.step, cause, norms_[0] / load,
+      solver_.settings().tolerance);
+}
+
+}  // namespace kaname::dynamics

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <deque>
+
+#include "solver/dynamics/state.hpp"
+#include "solver/linear/solver.hpp"
+
+namespace kaname::dynamics {
+
+/// Finds each step's equilibrium by an inexact Newton iteration, the same for every linear solver.
+///
+/// With several steps at once, a window of the following steps is iterated beside the current one, each on
+/// the latest increments of those before it. They become the starting guesses as the window slides.
+class Stepper {
+ public:
+  /// Collective.
+  Stepper(const Model& model, linear::Solver& solver);
+
+  /// Throws SolutionError, leaving the state as it was, if there is no equilibrium. Collective.
+  void advance();
+
+  /// The next step's load b, on the free nodes. Collective.
+  const precision::Field<double>& next_load();
+
+  const State& state() const { return state_; }
+  std::int64_t newton_iterations() const { return newton_iterations_; }
+  double max_residual() const { return max_residual_; }
+
+ private:
+  /// Returns the residual's norm.
+  double find_equilibrium(double load);
+  void evaluate(bool keep_tangent);
+  void move_along_correction(bool keep_tangent);
+  void slide_window();
+  [[noreturn]] void fail(double load, std::string_view cause) const;
+
+  const Model& model_;
+  linear::Solver& solver_;
+  int window_;
+  Loads loads_;
+  State state_;
+  precision::PerStep<Input> inputs_;
+  fem::Soil::Trial trial_;
+  std::deque<precision::Field<double>> past_increments_;  ///< The latest first.
+  precision::StepSums unbalanced_;
+  precision::StepSums forces_;
+  precision::StepFields residual_;
+  precision::StepFields correction_;
+  linear::StepNumbers norms_;
+  std::int64_t newton_iterations_ = 0;
+  double max_residual_ = 0;
+};
+
+}  // namespace kaname::dynamics

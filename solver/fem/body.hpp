@@ -1,0 +1,41 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "mesh/mesh.hpp"
+#include "solver/fem/moduli.hpp"
+
+namespace kaname::fem {
+
+/// Viscous tractions on one face of an element.
+struct Dashpot {
+  std::int32_t element = 0;
+  std::array<std::int32_t, 3> corners{};  ///< Of that element.
+  Point viscosity{};                      ///< Along each axis, times the face's area.
+};
+
+/// One rank's share of all that defines a step's elastic operator, 4/dt^2 M + 2/dt C + K.
+struct Body {
+  mesh::Mesh mesh;
+  std::vector<std::int64_t> vertex_ids;
+  std::vector<bool> vertex_is_fixed;  ///< An edge node is fixed if both its ends are.
+  std::vector<Moduli> moduli;         ///< By material.
+  std::vector<Dashpot> dashpots;
+  double step = 0;
+};
+
+/// The gradients of a tetrahedron's four barycentric coordinates, and its volume.
+struct Shape {
+  explicit Shape(const std::array<Point, 4>& c) : volume(mesh::signed_volume(c)) {
+    for (int k = 0; k < 3; ++k) {
+      gradients[k + 1] = 1 / (6 * volume) * cross(c[(k + 1) % 3 + 1] - c[0], c[(k + 2) % 3 + 1] - c[0]);
+    }
+    gradients[0] = -1 * (gradients[1] + gradients[2] + gradients[3]);
+  }
+
+  double volume;
+  std::array<Point, 4> gradients{};
+};
+
+}  // namespace kaname::fem

@@ -1,0 +1,141 @@
+#include "solver/fem/grid.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <tuple>
+
+#include "mesh/curve.hpp"
+#include "parallel/sharing.hpp"
+#include "solver/fem/element.hpp"
+#include "solver/fem/sweep.hpp"
+
+namespace kaname::fem {
+namespace {
+
+std::vector<bool> find_shared_vertices(const parallel::Communicator& comm, const Body& body) {
+  std::vector<parallel::Key> keys;
+  keys.reserve(body.vertex_ids.size());
+  for (const std::int64_t id : body.vertex_ids) keys.push_back({id, id});
+  std::vector<bool> is_shared(keys.size());
+  for (const auto& [rank, vertices] : parallel::find_shared(comm, keys)) {
+    for (const int vertex : vertices) is_shared[vertex] = true;
+  }
+  return is_shared;
+}
+
+void fill_slots(const mesh::Mesh& mesh, const std::vector<bool>& vertex_is_shared, Grid& grid) {
+  struct Place {
+    bool interior;
+    int material;
+    std::uint64_t position;
+    int element;
+    auto operator<=>(const Place&) const = default;
+  };
+  const mesh::Curve curve(mesh.vertices);
+  std::vector<Place> places;
+  places.reserve(mesh.elements.size());
+  for (int e = 0; e < mesh.elements.size(); ++e) {
+    const auto c = mesh.corners(e);
+    const bool interior = std::ranges::none_of(mesh.elements[e], [&](int v) { return vertex_is_shared[v]; });
+    places.push_back(
+        {interior, mesh.element_to_material[e], curve.position(0.25 * (c[0] + c[1] + c[2] + c[3])), e});
+  }
+  std::ranges::sort(places);
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    const Place& place = places[i];
+    grid.slot_to_element.push_back(place.element);
+    if (i + 1 == places.size() || places[i + 1].interior != place.interior ||
+        places[i + 1].material != place.material) {
+      while (grid.slot_to_element.size() % batch_size != 0) grid.slot_to_element.push_back(~place.element);
+    }
+    if (!place.interior) grid.interface_slots = static_cast<int>(grid.slot_to_element.size());
+  }
+}
+
+/// Numbers nodes as the slots first reach them.
+void number_nodes(const mesh::Mesh& mesh, Grid& grid) {
+  // The nodes whose lower vertex is v make a linked list that starts at first[v].
+  std::vector<int> first(mesh.vertices.size(), -1);
+  std::vector<int> next;
+  const auto node_between = [&](int a, int b) {
+    if (a > b) std::swap(a, b);
+    for (int node = first[a]; node >= 0; node = next[node]) {
+      if (grid.node_to_vertices[node][1] == b) return node;
+    }
+    next.push_back(std::exchange(first[a], grid.nodes()));
+    grid.node_to_vertices.push_back({a, b});
+    return first[a];
+  };
+  grid.element_to_nodes.resize(mesh.elements.size() * grid.nodes_each);
+  for (const int e : grid.slot_to_element) {
+    if (e < 0) continue;
+    const mesh::Tetrahedron& t = mesh.elements[e];
+    for (int n = 0; n < grid.nodes_each; ++n) {
+      const auto [a, b] = n < 4 ? std::array{n, n} : mesh::edge_to_corners[n - 4];
+      grid.element_to_nodes[std::size_t{1} * e * grid.nodes_each + n] = node_between(t[a], t[b]);
+    }
+  }
+}
+
+void find_shared_nodes(const parallel::Communicator& comm, const Body& body,
+                       const std::vector<bool>& vertex_is_shared, Grid& grid) {
+  std::vector<int> candidates;
+  std::vector<parallel::Key> keys;
+  for (int node = 0; node < grid.nodes(); ++node) {
+    const auto [a, b] = grid.node_to_vertices[node];
+    if (!vertex_is_shared[a] || !vertex_is_shared[b]) continue;
+    const auto [low, high] = std::minmax(body.vertex_ids[a], body.vertex_ids[b]);
+    candidates.push_back(node);
+    keys.push_back({low, high});
+  }
+  grid.shared = parallel::find_shared(comm, keys);
+  for (auto& [rank, nodes] : grid.shared) {
+    for (int& node : nodes) node = candidates[node];
+  }
+}
+
+void put_owned_first(int my_rank, Grid& grid) {
+  std::vector<bool> foreign(grid.nodes());
+  for (const auto& [rank, nodes] : grid.shared) {
+    for (const int node : nodes) foreign[node] = foreign[node] || rank < my_rank;
+  }
+  grid.owned = static_cast<int>(std::count(foreign.begin(), foreign.end(), false));
+  std::vector<int> old_to_new(grid.nodes());
+  std::vector<std::array<int, 2>> node_to_vertices(grid.nodes());
+  int next[2] = {0, grid.owned};
+  for (int node = 0; node < grid.nodes(); ++node) {
+    old_to_new[node] = next[foreign[node] ? 1 : 0]++;
+    node_to_vertices[old_to_new[node]] = grid.node_to_vertices[node];
+  }
+  grid.node_to_vertices = std::move(node_to_vertices);
+  for (int& node : grid.element_to_nodes) node = old_to_new[node];
+  for (auto& [rank, nodes] : grid.shared) {
+    for (int& node : nodes) node = old_to_new[node];
+  }
+}
+
+}  // namespace
+
+Grid::Grid(const parallel::Communicator& comm, const Body& body, Order order)
+    : nodes_each(order == Order::linear ? 4 : 10), vertex_to_node(body.mesh.vertices.size(), -1) {
+  const std::vector<bool> vertex_is_shared = find_shared_vertices(comm, body);
+  fill_slots(body.mesh, vertex_is_shared, *this);
+  number_nodes(body.mesh, *this);
+  find_shared_nodes(comm, body, vertex_is_shared, *this);
+  put_owned_first(comm.rank(), *this);
+  for (int node = 0; node < nodes(); ++node) {
+    const auto [a, b] = node_to_vertices[node];
+    if (a == b) vertex_to_node[a] = node;
+  }
+}
+
+std::vector<int> Grid::face_nodes(int element, const std::array<std::int32_t, 3>& corners) const {
+  const std::span<const int> all = nodes_of(element);
+  std::vector<int> face{all[corners[0]], all[corners[1]], all[corners[2]]};
+  for (int i = 0; nodes_each == 10 && i < 3; ++i) {
+    face.push_back(all[edge_node(corners[(i + 1) % 3], corners[(i + 2) % 3])]);
+  }
+  return face;
+}
+
+}  // namespace kaname::fem

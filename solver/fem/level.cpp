@@ -1,0 +1,137 @@
+#include "solver/fem/level.hpp"
+
+#include <algorithm>
+
+#include "solver/fem/matrix.hpp"
+
+namespace kaname::fem {
+namespace {
+
+/// A level's numbers by slot, before they are rounded and batched.
+struct HostNumbers {
+  std::vector<int> slot_to_nodes;
+  std::vector<double> shapes;
+  std::vector<int> batch_to_material;
+  std::vector<int> face_to_nodes;
+  std::vector<double> viscosities;
+  std::vector<double> inverse_diagonal;
+};
+
+void list_elements(const Body& body, const Grid& grid, HostNumbers& host) {
+  for (std::size_t slot = 0; slot < grid.slot_to_element.size(); ++slot) {
+    const bool spare = grid.slot_to_element[slot] < 0;
+    const int e = spare ? ~grid.slot_to_element[slot] : grid.slot_to_element[slot];
+    std::ranges::copy(grid.nodes_of(e), std::back_inserter(host.slot_to_nodes));
+    const Shape shape(body.mesh.corners(e));
+    for (int k = 1; k < 4; ++k) std::ranges::copy(shape.gradients[k], std::back_inserter(host.shapes));
+    host.shapes.push_back(spare ? 0 : shape.volume);
+    if (slot % batch_size == 0) host.batch_to_material.push_back(body.mesh.element_to_material[e]);
+  }
+}
+
+void list_faces(const Body& body, const Grid& grid, HostNumbers& host) {
+  std::vector<Dashpot> dashpots = body.dashpots;
+  std::ranges::stable_sort(dashpots, {}, [&](const Dashpot& d) { return grid.nodes_of(d.element).back(); });
+  while (dashpots.size() % batch_size != 0)
+    dashpots.push_back({dashpots.back().element, dashpots.back().corners});
+  for (const Dashpot& dashpot : dashpots) {
+    std::ranges::copy(grid.face_nodes(dashpot.element, dashpot.corners),
+                      std::back_inserter(host.face_to_nodes));
+    for (const double v : dashpot.viscosity)
+      host.viscosities.push_back(v / (grid.nodes_each == 4 ? 12 : 180));
+  }
+}
+
+template <class Real>
+Coefficients<Real> coefficients_of(const Moduli& m, int nodes_each) {
+  const auto rounded = [](double shear, double lambda, double mean_bulk, double mass) {
+    return Coefficients<Real>{Real(shear), Real(lambda), Real(mean_bulk), Real(mass)};
+  };
+  if (nodes_each == 4) return rounded(m.shear, m.bulk - 2 * m.shear / 3, 0, m.inertia / 20);
+  return rounded(m.shear / 20, (m.varying_bulk - 2 * m.shear / 3) / 20, (m.bulk - m.varying_bulk) / 16,
+                 m.inertia / 420);
+}
+
+template <class Real>
+Numbers<Real> upload_numbers(const Body& body, const Grid& grid, const HostNumbers& host) {
+  std::vector<Coefficients<Real>> coefficients;
+  coefficients.reserve(body.moduli.size());
+  for (const Moduli& moduli : body.moduli)
+    coefficients.push_back(coefficients_of<Real>(moduli, grid.nodes_each));
+  const std::vector<Real> inverse(host.inverse_diagonal.begin(), host.inverse_diagonal.end());
+  return {{"element shapes", host.shapes, 10},
+          precision::upload("batch to material", host.batch_to_material),
+          precision::upload("element coefficients", coefficients),
+          {"dashpot viscosities", host.viscosities, 3},
+          {precision::upload("inverse diagonal", inverse), inverse.size() / 6}};
+}
+
+Tensor<double> inverse_of(const Tensor<double>& t) {
+  const Point rows[3] = {{t[0], t[3], t[5]}, {t[3], t[1], t[4]}, {t[5], t[4], t[2]}};
+  const double scale = 1 / dot(rows[0], cross(rows[1], rows[2]));
+  const Point x = scale * cross(rows[1], rows[2]);
+  const Point y = scale * cross(rows[2], rows[0]);
+  const Point z = scale * cross(rows[0], rows[1]);
+  return {x[0], y[1], z[2], x[1], y[2], z[0]};
+}
+
+}  // namespace
+
+Level::Level(const parallel::Communicator& comm, const Body& body, Order order)
+    : comm_(comm),
+      grid_(comm, body, order),
+      halo_(comm, grid_.shared),
+      element_count_(static_cast<int>(body.mesh.elements.size())),
+      face_count_(static_cast<int>(body.dashpots.size())),
+      step_(body.step) {
+  HostNumbers host{.inverse_diagonal = invert_diagonal(body)};
+  list_elements(body, grid_, host);
+  list_faces(body, grid_, host);
+  elements_ = Sweep(host.slot_to_nodes, grid_.nodes_each, grid_.interface_slots);
+  faces_ = Sweep(host.face_to_nodes, order == Order::linear ? 3 : 6,
+                 static_cast<int>(host.viscosities.size() / 3));
+  numbers_ = {upload_numbers<float>(body, grid_, host), upload_numbers<double>(body, grid_, host)};
+
+  std::vector<int> fixed;
+  for (int node = 0; node < nodes(); ++node) {
+    if (node_is_fixed(body, grid_, node)) fixed.push_back(node);
+  }
+  fixed_ = precision::upload("fixed nodes", fixed);
+}
+
+std::vector<double> Level::invert_diagonal(const Body& body) const {
+  // A node's two items are its block's diagonal and the entries beside it.
+  std::vector<Point> items(2 * nodes());
+  for (int e = 0; e < element_count_; ++e) {
+    const ElementMatrix matrix(body, e, grid_.nodes_each);
+    for (int n = 0; n < grid_.nodes_each; ++n) {
+      const Block b = matrix.block(n, n);
+      Point* item = &items[2 * grid_.nodes_of(e)[n]];
+      item[0] = item[0] + Point{b[0], b[4], b[8]};
+      item[1] = item[1] + Point{b[1], b[5], b[2]};
+    }
+  }
+  for (const Dashpot& dashpot : body.dashpots) {
+    const std::vector<int> face = grid_.face_nodes(dashpot.element, dashpot.corners);
+    const auto count = static_cast<int>(face.size());
+    for (int n = 0; n < count; ++n)
+      items[2 * face[n]] = items[2 * face[n]] + dashpot_block(body, dashpot, count, n, n);
+  }
+  const precision::Sums<double, 2> sums("diagonal", nodes());
+  sums.upload(items);
+  halo_.sum(sums);
+  items = sums.download();
+
+  const std::size_t stride = precision::padded(nodes());
+  std::vector<double> inverse(6 * stride);
+  for (int node = 0; node < nodes(); ++node) {
+    if (node_is_fixed(body, grid_, node)) continue;
+    const Point& d = items[2 * node];
+    const Point& o = items[2 * node + 1];
+    const Tensor<double> block = inverse_of({d[0], d[1], d[2], o[0], o[1], o[2]});
+    for (int i = 0; i < 6; ++i) inverse[i * stride + node] = block[i];
+  }
+  return inverse;
+}
+
+}  // namespace kaname::fem

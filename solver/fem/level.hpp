@@ -1,0 +1,135 @@
+#pragma once
+
+#include <tuple>
+
+#include "parallel/halo.hpp"
+#include "parallel/profile.hpp"
+#include "solver/fem/element.hpp"
+#include "solver/fem/grid.hpp"
+#include "solver/fem/sweep.hpp"
+
+namespace kaname::fem {
+
+/// A symmetric 3 by 3 block for each node.
+template <class Real>
+struct BlockDiagonal {
+  precision::Array<Real> entries;  ///< Each of a Tensor's six for all nodes in turn, `stride` apart.
+  std::size_t stride = 0;
+
+  /// The blocks times the items, from `first` on, of a field of W vectors.
+  template <int W, class V>
+  KANAME_INLINE Triple<V> times(int first, const Triple<V>& r) const {
+    constexpr int L = precision::lane_count<V>;
+    Tensor<V> b;
+    KANAME_UNROLL
+    for (int i = 0; i < 6; ++i) {
+      b[i] = precision::load<V>(entries.data() + i * stride + first / W);
+      if constexpr (W > 1 && L > 1) b[i] = precision::shuffle<L>(b[i], b[i], [](int l) { return l / W; });
+    }
+    return {b[0] * r[0] + b[3] * r[1] + b[5] * r[2], b[3] * r[0] + b[1] * r[1] + b[4] * r[2],
+            b[5] * r[0] + b[4] * r[1] + b[2] * r[2]};
+  }
+  static constexpr int flop = 15;
+  double bytes() const { return 1.0 * entries.size() * sizeof(Real); }
+};
+
+/// The numbers of a level in one precision.
+template <class Real>
+struct Numbers {
+  Batched<Real> shapes;  ///< Nine of gradients, then the volume, which is zero in spare slots.
+  precision::Array<int> batch_to_material;
+  precision::Array<Coefficients<Real>> coefficients;
+  Batched<Real> viscosities;             ///< Of the dashpots, for `face_product`.
+  BlockDiagonal<Real> inverse_diagonal;  ///< Zero at fixed nodes.
+
+  /// The elements from `slot` on, in L lanes dealt as for a field of W vectors.
+  template <int L, int W = 1>
+  KANAME_INLINE Element<precision::Lanes<Real, L>> element(int slot) const {
+    const Real* shape = shapes.at(slot);
+    const auto number = [&](int i) { return precision::Deal<L, W>::load_each(shape + i * batch_size); };
+    const Coefficients<Real> c = coefficients(batch_to_material(slot / batch_size));
+    const auto volume = number(9);
+    return {{{number(0), number(1), number(2)},
+             {number(3), number(4), number(5)},
+             {number(6), number(7), number(8)}},
+            c.shear * volume,
+            c.lambda * volume,
+            c.mean_bulk * volume,
+            c.mass * volume};
+  }
+};
+
+/// A body on 4-node or 10-node elements, ready for kernels.
+class Level {
+ public:
+  /// Collective.
+  Level(const parallel::Communicator& comm, const Body& body, Order order);
+
+  const parallel::Communicator& comm() const { return comm_; }
+  const Grid& grid() const { return grid_; }
+  int nodes() const { return grid_.nodes(); }
+  int element_count() const { return element_count_; }
+  int face_count() const { return face_count_; }
+  double step() const { return step_; }
+  const Sweep& elements() const { return elements_; }
+  const Sweep& faces() const { return faces_; }  ///< All in the interface zone.
+
+  template <class Real>
+  const Numbers<Real>& numbers() const {
+    return std::get<Numbers<Real>>(numbers_);
+  }
+
+  /// What a sweep reads of the elements, in bytes.
+  template <class Real>
+  double element_bytes() const {
+    return 1.0 * element_count_ * (grid_.nodes_each * sizeof(int) + 10 * sizeof(Real));
+  }
+
+  /// Sets `sums` to what `add(zone)` adds on all ranks, and to zero at fixed nodes. The interior zone and
+  /// then `overlap` run while the halo travels. Collective.
+  template <class Real, int W>
+  void accumulate(const precision::PerStep<precision::Sums<Real, W>>& sums, precision::Format wire,
+                  std::invocable<Zone> auto&& add, std::invocable auto&& overlap) const {
+    for (int k = 0; k < sums.count; ++k) sums[k].set_zero();
+    add(Zone::interface);
+    halo_.sum(sums, wire, [&] {
+      parallel::note(parallel::Event::elements);
+      add(Zone::interior);
+      overlap();
+    });
+    clear_fixed(sums);
+  }
+
+  /// Completes sums that each rank has made of its own contributions. Collective.
+  template <class Real, int W>
+  void complete(const precision::PerStep<precision::Sums<Real, W>>& sums,
+                precision::Format wire = precision::Format::fp64) const {
+    halo_.sum(sums, wire, [] {});
+    clear_fixed(sums);
+  }
+
+  template <class Real, int W>
+  void clear_fixed(const precision::PerStep<precision::Sums<Real, W>>& sums) const {
+    const auto fixed = fixed_;
+    precision::for_range(
+        "clear fixed nodes", 0, static_cast<int>(fixed.size()) * W, KOKKOS_LAMBDA(int i) {
+          for (int k = 0; k < sums.count; ++k) sums[k].store(fixed(i / W) * W + i % W, {});
+        });
+  }
+
+ private:
+  std::vector<double> invert_diagonal(const Body& body) const;
+
+  parallel::Communicator comm_;
+  Grid grid_;
+  mutable parallel::Halo halo_;
+  int element_count_;
+  int face_count_;
+  double step_;
+  Sweep elements_;
+  Sweep faces_;
+  precision::Array<int> fixed_;
+  std::tuple<Numbers<float>, Numbers<double>> numbers_;
+};
+
+}  // namespace kaname::fem

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "solver/fem/grid.hpp"
+
+namespace kaname::fem {
+
+/// A node's shape function at a point, and its gradient.
+struct ProbeTerm {
+  int node = 0;
+  double value = 0;
+  Point gradient{};
+};
+
+/// This rank's terms of the interpolation at a point, on a quadratic grid; nothing if no rank has the point.
+/// Where several elements meet at the point, their mean is taken, whatever the partition. Collective.
+std::optional<std::vector<ProbeTerm>> probe(const parallel::Communicator& comm, const Body& body,
+                                            const Grid& grid, const Point& at);
+
+}  // namespace kaname::fem

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <functional>
+
+#include "solver/fem/level.hpp"
+
+namespace kaname::fem {
+
+/// The formats that a product computes and communicates in.
+struct ProductFormats {
+  precision::Format arithmetic = precision::Format::fp64;
+  precision::Format halo = precision::Format::fp64;
+};
+
+/// The products with fields of W vectors kept as `Storage`. W is 1 or 2.
+template <class Storage, int W>
+struct Product {
+  using In = precision::Field<Storage, W>;
+  using Out = precision::Sums<precision::RealOf<Storage>, W>;
+
+  /// out = (4/dt^2 M + 2/dt C + K) in, element by element, with elastic K. `in` must be zero at fixed nodes.
+  /// `overlap` runs while the halo travels. Collective.
+  static void apply(
+      const Level& level, ProductFormats formats, const In& in, const Out& out,
+      const std::function<void()>& overlap = [] {});
+
+  /// Adds this rank's part of `scale` C in.
+  static void add_dashpots(const Level& level, double scale, const In& in, const Out& out);
+};
+
+}  // namespace kaname::fem

@@ -1,0 +1,162 @@
+#include "solver/fem/soil.hpp"
+
+#include "solver/fem/operation_counts.hpp"
+#include "solver/fem/product.hpp"
+#include "solver/fem/soil_points.hpp"
+
+namespace kaname::fem {
+namespace {
+
+/// Updates one pack's springs, and gives by how much its stresses then fall short of those of the total
+/// strain.
+KANAME_INLINE void update_history(const SoilMemory& memory, SoilMemory::Pack& pack,
+                                  const Deviator<Doubles> (&increment)[4],
+                                  const Deviator<Doubles> (&total)[4], Deviator<Doubles> (&relief)[4]) {
+  Doubles farthest{};
+  for (int q = 0; q < 4; ++q) farthest = precision::max(farthest, square_length(total[q]));
+  for (int s = 0; s < pack.springs; ++s) {
+    const Spring spring = memory.springs(pack.first_spring + s);
+    // Rounding must not leave a spring outside its yield surface.
+    const double radius = spring.radius * (1 - 0x1p-23);
+    const bool fresh = s >= pack.yielded;
+    if (fresh && !precision::any(farthest > radius * radius)) break;
+    for (int q = 0; q < 4; ++q) {
+      float* stored = memory.strain(pack, s, q);
+      Deviator<Doubles> strain = total[q];
+      if (!fresh) {
+        KANAME_UNROLL
+        for (int i = 0; i < 5; ++i) strain[i] = load_floats(stored, i) + increment[q][i];
+      }
+      const Doubles square = square_length(strain);
+      const Doubles kept = square > radius * radius ? radius / precision::sqrt(square) : 1 - Doubles{};
+      KANAME_UNROLL
+      for (int i = 0; i < 5; ++i) {
+        store_floats(stored, i, kept * strain[i]);
+        relief[q][i] += spring.share * (total[q][i] - load_floats(stored, i));
+      }
+    }
+    if (fresh) pack.yielded = s + 1;
+  }
+  for (int q = 0; q < 4; ++q) store_strain(memory.strain(pack, -1, q), total[q]);
+}
+
+}  // namespace
+
+Soil::Soil(const Level& level, const Body& body, const std::vector<Material>& materials, int steps_at_once)
+    : level_(level) {
+  std::vector<Spring> springs;
+  std::vector<int> material_to_first_spring(materials.size(), -1);
+  std::vector<SoilMemory::Pack> packs;
+  std::int64_t history_floats = 0;
+  int soil_packs = 0;
+  const std::vector<int>& slot_to_element = level.grid().slot_to_element;
+  for (std::size_t slot = 0; slot < slot_to_element.size(); slot += SoilMemory::lanes) {
+    const int element = slot_to_element[slot];
+    const int m = element < 0 ? -1 : body.mesh.element_to_material[element];
+    if (m < 0 || !materials[m].yields()) {
+      packs.emplace_back();
+      continue;
+    }
+    if (material_to_first_spring[m] < 0) {
+      material_to_first_spring[m] = static_cast<int>(springs.size());
+      std::ranges::copy(fit_springs(materials[m]), std::back_inserter(springs));
+    }
+    packs.push_back({history_floats, soil_packs++, material_to_first_spring[m], materials[m].springs});
+    history_floats += (materials[m].springs + 1) * SoilMemory::strain_floats;
+  }
+  memory_ = {precision::upload("soil packs", packs),
+             precision::upload("springs", springs),
+             precision::upload("moduli", body.moduli),
+             precision::Array<float>("soil history", history_floats),
+             {}};
+  memory_.tangents.count = steps_at_once;
+  for (int k = 0; k < steps_at_once; ++k) {
+    memory_.tangents[k] =
+        precision::Array<float>("soil tangent", std::int64_t{soil_packs} * SoilMemory::tangent_floats);
+  }
+  soil_elements_ = 1.0 * soil_packs * SoilMemory::lanes;
+  yields_ = level.comm().max(soil_elements_) > 0;
+}
+
+void Soil::count_springs() {
+  const auto packs = memory_.packs;
+  Kokkos::parallel_reduce(
+      "count springs", packs.size(),
+      KOKKOS_LAMBDA(int p, double& sum) { sum += 4 * SoilMemory::lanes * packs(p).yielded; }, live_springs_);
+}
+
+void Soil::accept(const precision::Field<double>& increment, const precision::Field<double>& displacement,
+                  const SpringForces& forces) {
+  const parallel::Phase phase("soil update");
+  const SoilMemory memory = memory_;
+  const Numbers<double> numbers = level_.numbers<double>();
+  const Batched<int> slot_to_nodes = level_.elements().nodes();
+  const auto kernel = KOKKOS_LAMBDA(int slot) {
+    const int* nodes = slot_to_nodes.at(slot);
+    const Element<Doubles> element = numbers.element<SoilMemory::lanes>(slot);
+    SoilMemory::Pack& pack = memory.packs(slot / SoilMemory::lanes);
+    Triple<Doubles> u[10];
+    Tensor<Doubles> t[4];
+    Deviator<Doubles> strains[2][4];
+    for (int i = pack.springs > 0 ? 0 : 1; i < 2; ++i) {
+      gather_nodes(i == 0 ? increment : displacement, nodes, u);
+      corner_strains(element, u, t);
+      point_strains(t, strains[i]);
+    }
+    weigh_elastic_stress(element, t);
+    if (pack.springs > 0) {
+      Deviator<Doubles> relief[4] = {};
+      update_history(memory, pack, strains[0], strains[1], relief);
+      subtract_relief(element, relief, t);
+    }
+    Triple<Doubles> f[10];
+    nodal_forces(element, t, Doubles{}, u, f);
+    scatter_nodes(f, nodes, forces.total);
+    const Moduli& moduli = memory.moduli(numbers.batch_to_material(slot / batch_size));
+    for (int l = 0; l < mechanisms && moduli.feed[l] != 0; ++l) {
+      for (int n = 0; n < 10; ++n) forces.feed[l].add(nodes + n * batch_size, f[n] * moduli.feed[l]);
+    }
+  };
+  forces.total.set_zero();
+  for (const auto& feed : forces.feed) feed.set_zero();
+  for (const Zone zone : {Zone::interface, Zone::interior}) {
+    level_.elements().run<SoilMemory::lanes>("soil update", zone, kernel);
+  }
+  count_springs();
+  parallel::count_work(
+      level_.element_count() * (flop::tet10_product + 30.0 + 60 * mechanisms) +
+          soil_elements_ * (flop::corner_strains + 1.5 * point_transfer_flop) + live_springs_ * 36,
+      level_.element_bytes<double>() + 2 * increment.bytes() + 3 * (mechanisms + 1) * forces.total.bytes() +
+          2 * 5 * sizeof(float) * (live_springs_ + 2 * soil_elements_));
+}
+
+void Soil::inertial_force(const precision::Field<double>& acceleration,
+                          const precision::Field<double>& velocity,
+                          const precision::Sums<double>& force) const {
+  const parallel::Phase phase("step load");
+  const Numbers<double> numbers = level_.numbers<double>();
+  const Batched<int> slot_to_nodes = level_.elements().nodes();
+  const double unscale = level_.step() * level_.step() / 4;
+  const auto kernel = KOKKOS_LAMBDA(int slot) {
+    const Doubles mass = unscale * numbers.element<SoilMemory::lanes>(slot).mass;
+    Triple<Doubles> a[10];
+    Triple<Doubles> f[10];
+    gather_nodes(acceleration, slot_to_nodes.at(slot), a);
+    for (int c = 0; c < 3; ++c) {
+      Doubles axis[10];
+      mass_forces(mass, a, c, axis);
+      KANAME_UNROLL
+      for (int n = 0; n < 10; ++n) f[n][c] = axis[n];
+    }
+    scatter_nodes(f, slot_to_nodes.at(slot), force);
+  };
+  const auto add = [&](Zone zone) {
+    if (zone == Zone::interface) Product<double, 1>::add_dashpots(level_, 1, velocity, force);
+    level_.elements().run<SoilMemory::lanes>("mass product", zone, kernel);
+  };
+  level_.accumulate(precision::StepSums{{force}, 1}, precision::Format::fp64, add, [] {});
+  parallel::count_work(level_.element_count() * (flop::mass_forces + 32.0),
+                       level_.element_bytes<double>() + acceleration.bytes() + 3 * force.bytes());
+}
+
+}  // namespace kaname::fem

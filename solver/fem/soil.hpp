@@ -1,0 +1,88 @@
+#pragma once
+
+#include "solver/fem/level.hpp"
+#include "solver/fem/springs.hpp"
+
+namespace kaname::fem {
+
+/// The memory of the yielding elements, kept at their four Gauss points in packs of one register of doubles.
+struct SoilMemory {
+  static constexpr int lanes = precision::native_lanes<double>;
+  static constexpr int strain_floats = 4 * 5 * lanes;
+  static constexpr int tangent_floats = 4 * 15 * lanes;
+
+  struct Pack {
+    std::int64_t history = 0;  ///< Where the total strain starts; each spring's elastic strain follows.
+    int tangent = 0;           ///< Its number among the packs that can yield.
+    int first_spring = 0;
+    int springs = 0;
+    int yielded = 0;  ///< The springs from this one on have never yielded, and have the total strain.
+  };
+
+  precision::Array<Pack> packs;
+  precision::Array<Spring> springs;
+  precision::Array<Moduli> moduli;
+  precision::Array<float> history;
+  precision::PerStep<precision::Array<float>> tangents;  ///< The derivative of each point's `Relief`.
+
+  KANAME_INLINE float* strain(const Pack& pack, int spring, int point) const {
+    const int layer = spring < 0 ? 0 : spring + 1;
+    return history.data() + pack.history + layer * strain_floats + point * (strain_floats / 4);
+  }
+  KANAME_INLINE float* tangent(const Pack& pack, int step, int point) const {
+    return tangents[step].data() + std::int64_t{pack.tangent} * tangent_floats + point * (tangent_floats / 4);
+  }
+};
+
+/// The true stresses of a quadratic level, in FP64, for the current step and those solved with it.
+class Soil {
+ public:
+  /// `materials` go with the body's moduli. Collective.
+  Soil(const Level& level, const Body& body, const std::vector<Material>& materials, int steps_at_once);
+
+  /// Whether any rank has an element that can yield.
+  bool yields() const { return yields_; }
+
+  /// The trial motion of successive steps from the accepted state.
+  struct Trial {
+    precision::StepFields increment;  ///< Of displacement, within each step.
+    precision::StepFields velocity;   ///< At each step's end, like `acceleration`.
+    precision::StepFields acceleration;
+  };
+
+  /// For each step, M a + C v + the change of the stresses' force since the accepted state. Leaves the
+  /// history alone; with `keep_tangent`, keeps the derivatives for `apply_tangent`. Collective.
+  void trial_forces(const Trial& trial, bool keep_tangent, const precision::StepSums& forces) const;
+
+  /// For each step, the derivative of its trial force by its own increment, times `in`. Collective.
+  void apply_tangent(const precision::StepFields& in, const precision::StepSums& out) const;
+
+  /// M a + C v. Collective.
+  void inertial_force(const precision::Field<double>& acceleration, const precision::Field<double>& velocity,
+                      const precision::Sums<double>& force) const;
+
+  /// This rank's part of the force of the springs, and of what they feed each relaxation mechanism.
+  struct SpringForces {
+    precision::Sums<double> total;
+    precision::Sums<double> feed[mechanisms];
+  };
+
+  /// Moves the history on by an increment that ends at `displacement`. The forces are those of the history
+  /// as it was rounded for storage.
+  void accept(const precision::Field<double>& increment, const precision::Field<double>& displacement,
+              const SpringForces& forces);
+
+  /// The kernels; public because CUDA wants that of a function with a lambda.
+  template <int Steps, bool WithTangent>
+  void add_trial_forces(Zone zone, const Trial& trial, const precision::StepSums& forces) const;
+  void count_springs();
+
+ private:
+  const Level& level_;
+  SoilMemory memory_;
+  bool yields_ = false;
+  double soil_elements_ = 0;
+  double live_springs_ = 0;  ///< Over all Gauss points: those that have yielded, which a sweep must visit.
+};
+
+}  // namespace kaname::fem

@@ -1,0 +1,89 @@
+#include "solver/linear/flexible_cg.hpp"
+
+#include "solver/linear/vectors.hpp"
+
+namespace kaname::linear {
+namespace {
+
+using precision::Field;
+using precision::Sums;
+
+std::array<double, 2> dot_both(int owned, const Field<double>& z, const Field<double>& r,
+                               const Sums<double>& q) {
+  parallel::count_work(12.0 * owned, 2 * z.bytes() + q.bytes());
+  return precision::sum_lanes<double, 1, 2>(
+      "outer dots", owned, owned, KOKKOS_LAMBDA(int i) {
+        const auto zi = z.load(i);
+        return precision::Terms<double, 2>{dot(zi, r.load(i)), dot(zi, q.load(i))};
+      });
+}
+
+/// Returns this rank's part of the new residual's square.
+double step_along(int owned, double alpha, const Field<double>& p, const Sums<double>& q,
+                  const Field<double>& x, const Field<double>& r) {
+  parallel::count_work(18.0 * p.items(), 5 * p.bytes() + q.bytes());
+  return precision::sum_lanes<double, 1, 1>(
+      "outer update", p.items(), owned, KOKKOS_LAMBDA(int i) {
+        x.store(i, x.load(i) + p.load(i) * alpha);
+        const auto ri = r.load(i) - q.load(i) * alpha;
+        r.store(i, ri);
+        return precision::Terms<double, 1>{dot(ri, ri)};
+      })[0];
+}
+
+}  // namespace
+
+FlexibleCg::FlexibleCg(const fem::Level& level, int steps)
+    : level_(level),
+      z_(precision::allocate<Field<double>>("outer z", level.nodes(), steps)),
+      p_(precision::allocate<Field<double>>("outer p", level.nodes(), steps)),
+      q_(precision::allocate<Sums<double>>("outer q", level.nodes(), steps)) {}
+
+Status FlexibleCg::solve(const Operator& matrix, Preconditioner& preconditioner, const StepFields& r,
+                         StepNumbers& norms, const StepFields& x, const StopRule& stop,
+                         Iterations& iterations) {
+  const parallel::Phase phase("outer vectors");
+  const parallel::Communicator& comm = level_.comm();
+  const int owned = level_.grid().owned;
+  const int steps = r.count;
+  const StepFields z = z_.first(steps);
+  StepNumbers curvature;
+  double milestone = norms[0];
+  for (std::int64_t done = 0, milestone_at = 0;; ++done) {
+    if (norms[0] <= stop.residual) return Status::converged;
+    if (done >= stop.max_iterations) return Status::iteration_limit;
+    if (norms[0] < milestone / 2) std::tie(milestone, milestone_at) = std::pair(norms[0], done);
+    if (stop.patience > 0 && done - milestone_at >= stop.patience) return Status::stalled;
+
+    ++iterations.outer;
+    preconditioner.apply(r, norms, z, iterations);
+    std::array<double, 2> dots[precision::max_steps]{};
+    for (int k = 0; k < steps; ++k) dots[k] = dot_both(owned, z[k], r[k], q_[k]);
+    comm.sum(std::span(dots[0].data(), 2 * steps));
+    for (int k = 0; k < steps; ++k) {
+      // A varying preconditioner breaks the usual recurrence, so make p conjugate to its predecessor
+      // directly.
+      if (curvature[k] > 0) {
+        combine(p_[k], 1, z[k], -dots[k][1] / curvature[k], p_[k]);
+      } else {
+        p_[k].assign(z[k]);
+      }
+    }
+
+    matrix(p_.first(steps), q_.first(steps));
+    for (int k = 0; k < steps; ++k) curvature[k] = local_dot(owned, p_[k], q_[k])[0];
+    comm.sum(std::span(curvature.of, steps));
+    if (!(curvature[0] > 0) || !std::isfinite(curvature[0])) return Status::breakdown;
+
+    StepNumbers squares;
+    for (int k = 0; k < steps; ++k) {
+      if (!std::isfinite(curvature[k])) curvature[k] = 0;
+      if (curvature[k] > 0)
+        squares[k] = step_along(owned, dots[k][0] / curvature[k], p_[k], q_[k], x[k], r[k]);
+    }
+    comm.sum(std::span(squares.of, steps));
+    for (int k = 0; k < steps; ++k) norms[k] = curvature[k] > 0 ? std::sqrt(squares[k]) : norms[k];
+  }
+}
+
+}  // namespace kaname::linear

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "solver/fem/level.hpp"
+
+namespace kaname::linear {
+
+using precision::StepFields;
+using precision::StepSums;
+using StepNumbers = precision::PerStep<double>;
+
+/// A sweep over several steps' vectors counts once.
+struct Iterations {
+  std::int64_t outer = 0;
+  std::int64_t fine = 0;
+  std::int64_t coarse = 0;
+  std::int64_t region = 0;
+};
+
+/// A rough inverse of the elastic operator, which may differ from call to call.
+class Preconditioner {
+ public:
+  virtual ~Preconditioner() = default;
+
+  /// Sets each step's z to roughly A^-1 r, given the norms of r, and adds up its inner iterations.
+  /// Collective.
+  virtual void apply(const StepFields& r, const StepNumbers& norms, const StepFields& z,
+                     Iterations& iterations) = 0;
+};
+
+/// 3 by 3 block Jacobi in FP64.
+std::unique_ptr<Preconditioner> make_jacobi(const fem::Level& level);
+
+}  // namespace kaname::linear

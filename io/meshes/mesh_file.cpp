@@ -74,8 +74,10 @@ bool is_mesh_file(const std::filesystem::path& path) { return recognise(read_sta
 
 MeshFile read_mesh(const std::filesystem::path& path) {
   const std::string start = read_start(path);
-  // If nothing could be read, this throws with the reason.
-  if (start.empty()) read_file(path, max_file_size);
+  // If the file cannot be read at all, read_file throws with the reason.
+  if (start.empty() && read_file(path, max_file_size).empty()) {
+    throw InputError("{}: is empty. Save the mesh again.", path.string());
+  }
   const Reader read = recognise(start);
   if (read == nullptr) {
     throw InputError(

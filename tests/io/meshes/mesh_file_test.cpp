@@ -82,7 +82,7 @@ TEST_F(MeshFiles, OtherFilesAreRefused) {
   EXPECT_FALSE(is_mesh_file(scratch.path()));
   EXPECT_THAT(reading("Box(1) = {0, 0, 0, 1, 1, 1};\n"),
               refuses("model.dat", "Box(1)", "no known mesh format"));
-  EXPECT_THAT(reading(""), refuses("no known mesh format"));
+  EXPECT_THAT(reading(""), refuses("is empty"));
   EXPECT_THAT([&] { read_mesh(scratch.path() / "absent.msh"); }, refuses("absent.msh", "No such file"));
   EXPECT_THAT(reading(gmsh2_text.substr(0, gmsh2_text.find("$Elements"))), refuses("no tetrahedra"));
   EXPECT_THAT(reading(gmsh4_text, "4.1 0 8", "4 0 8"), refuses("format 4.0"));

@@ -115,7 +115,7 @@ class AbaqusReader {
       if (!set_name.empty()) parts_[part_].set(set_name);  // Other sets may name it.
       return skipped_.skip(deck_, type);
     }
-    if (nodes != 4 && nodes != 10) refuse_solid(deck_.place(), quote(type));
+    if (*nodes != 4 && *nodes != 10) refuse_solid(deck_.place(), quote(type));
     parts_[part_].read_tetrahedra(deck_, *nodes, 0, set_name);
   }
 

@@ -1,0 +1,103 @@
+#include <algorithm>
+
+#include "app/commands.hpp"
+#include "core/error.hpp"
+#include "io/cases/problem.hpp"
+#include "study/bench_kernels.hpp"
+#include "study/bench_solvers.hpp"
+
+namespace kaname::app {
+namespace {
+
+/// The mesh that kernels are timed on when no case is given.
+constexpr std::string_view plain_ground = R"(
+material.soil = { vs = 200.0, poisson = 0.35, density = 1800.0 }
+ground = { size = [80.0, 80.0], layers = [{ material = "soil", thickness = 40.0 }] }
+mesh.size = 2.0
+motion = { kind = "outcrop", synthetic = { pga = 1.0, duration = 10.0 } }
+time.step = 0.01
+)";
+
+constexpr std::array<std::string_view, 4> bench_parts{"products", "updates", "presets", "features"};
+
+/// Where each of an option's comma-separated words stands in `names`.
+std::vector<int> pick(std::string_view option, const std::string& list,
+                      std::span<const std::string_view> names) {
+  std::vector<int> places;
+  for (std::size_t first = 0, last = 0; last != std::string::npos; first = last + 1) {
+    last = list.find(',', first);
+    const std::string word = list.substr(first, last - first);
+    const auto found = std::ranges::find(names, word);
+    if (found == names.end()) {
+      std::string known;
+      for (const std::string_view name : names) known += fmt::format("{}{}", known.empty() ? "" : ",", name);
+      throw InputError("{} names \"{}\", but takes some of {}.", option, word, known);
+    }
+    places.push_back(static_cast<int>(found - names.begin()));
+  }
+  return places;
+}
+
+class Bench : public Command {
+ public:
+  Usage usage() override {
+    std::vector<Option> options = case_.options(
+        {{"--only", &parts_, "Some of products,updates,presets,features; the last two need a case", "LIST"},
+         {"--presets", &presets_, "Those to compare; by default pcge,gamera,mothra,auto", "LIST"},
+         {"--steps", &steps_, "How many of the case's steps each solver takes; by default 8", "N"},
+         json_option(json_)});
+    options.front().required = false;
+    return {"bench", "Times the kernels and, with a case, the solvers side by side",
+            "mpirun -n 2 kaname bench site.toml --only presets --presets gamera,auto", options};
+  }
+
+  void run(const parallel::Communicator& comm) const override {
+    const bool has_case = !case_.path.empty();
+    const std::string all = has_case ? "products,updates,presets,features" : "products,updates";
+    const std::vector<int> parts =
+        pick("--only", parts_.empty() ? all : parts_, std::span(bench_parts).first(has_case ? 4 : 2));
+    std::vector<linear::Preset> presets;
+    for (const int p : pick("--presets", presets_, linear::preset_names))
+      presets.push_back(static_cast<linear::Preset>(p));
+    if (steps_ < 1) throw InputError("--steps {} must be at least 1.", steps_);
+
+    const cases::Case input =
+        has_case ? case_.read(comm) : cases::parse_case(plain_ground, ".", case_.overrides);
+    std::vector<std::string> warnings;
+    const dynamics::Problem problem = cases::make_problem(comm, input, warnings);
+    if (has_case) warn(warnings);
+    const int steps = std::min(steps_, problem.steps);
+    const double tolerance = problem.solver.tolerance;
+
+    std::vector<study::Table> tables;
+    const auto show = [&](study::Table table) {
+      if (!json_) say(study::table_text(table));
+      tables.push_back(std::move(table));
+    };
+    const study::Machine machine = study::measure_machine(comm);
+    show(study::machine_table(comm, machine));
+    for (const int index : parts) {
+      const std::string part(bench_parts[index]);
+      if (part == "products") show(study::bench_products(comm, problem, machine));
+      if (part == "updates") show(study::bench_updates(comm, machine));
+      if (part == "presets")
+        show(study::bench_solvers(comm, problem, steps, part, study::preset_contenders(presets, tolerance)));
+      if (part == "features")
+        show(study::bench_solvers(comm, problem, steps, part, study::feature_contenders(tolerance)));
+    }
+    if (json_) say(study::tables_json(tables));
+  }
+
+ private:
+  CaseArguments case_;
+  std::string parts_;
+  std::string presets_ = "pcge,gamera,mothra,auto";
+  int steps_ = 8;
+  bool json_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_bench() { return std::make_unique<Bench>(); }
+
+}  // namespace kaname::app

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "parallel/communicator.hpp"
+#include "solver/dynamics/problem.hpp"
+#include "study/table.hpp"
+
+namespace kaname::study {
+
+struct Contender {
+  std::string name;
+  linear::Settings settings;
+};
+
+/// The presets as they come, at the given tolerance.
+std::vector<Contender> preset_contenders(const std::vector<linear::Preset>& presets, double tolerance);
+
+/// `gamera`, and then each of MOTHRA's savings turned on in turn, on top of those before.
+std::vector<Contender> feature_contenders(double tolerance);
+
+/// Takes the problem's first steps with each contender, and compares them with the first. Collective.
+Table bench_solvers(const parallel::Communicator& comm, const dynamics::Problem& problem, int steps,
+                    const std::string& key, const std::vector<Contender>& contenders);
+
+}  // namespace kaname::study

@@ -103,8 +103,7 @@ class Run : public Command {
     summary.output_seconds = summary.total_seconds - summary.setup_seconds - summary.stepping.seconds;
     comm.on_root([&] { write_file(folder / results::summary_file, results::summary_json(input, summary)); });
     if (summary.failure) {
-      throw SolutionError("{} The {} steps before it are in {}.", *summary.failure, summary.steps,
-                          folder.string());
+      throw SolutionError("{} The results up to that step are in {}", *summary.failure, folder.string());
     }
     say(fmt::format("Finished in {}. The results are in {}\n", results::duration_text(summary.total_seconds),
                     folder.string()));

@@ -115,8 +115,9 @@ TEST_F(RunCommand, TheSavedCaseRepeatsTheRunExactly) {
   scratch.write("pulse.txt", "0 0\n0.01 10\n0.02 40\n0.03 -40\n0.04 -10\n0.05 0\n");
   succeed(
       "run tiny.toml --out a/b --set motion.x=pulse.txt --set motion.units=gal --set 'time={step=0.01}' "
-      "--set solver.tolerance=1e-5");
-  succeed("run a/b/case.toml --out again");
+      "--set solver.tolerance=1e-5",
+      2);
+  succeed("run a/b/case.toml --out again", 2);
   EXPECT_EQ(difference("a/b", "again"), 0);
   EXPECT_EQ(text("a/b/case.toml"), text("again/case.toml"));
 }

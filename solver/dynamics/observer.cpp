@@ -60,8 +60,7 @@ Slab Observer::slab() const {
   const fem::Grid& grid = model.level.grid();
   const parallel::Communicator& comm = model.level.comm();
   Slab slab{.first_node = comm.offset(grid.owned),
-            .element_to_material = model.body.mesh.element_to_material,
-            .element_in_region = std::vector<std::int32_t>(model.body.mesh.elements.size())};
+            .element_to_material = model.body.mesh.element_to_material};
   // Only a node's owner gives its number, so the sum over ranks hands it to the others. Doubles hold 2^53.
   std::vector<Point> numbers(grid.nodes());
   for (int node = 0; node < grid.owned; ++node) {

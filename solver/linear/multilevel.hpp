@@ -1,6 +1,10 @@
 #pragma once
 
+#include <algorithm>
+#include <optional>
+
 #include "solver/linear/preconditioner.hpp"
+#include "solver/linear/region.hpp"
 #include "solver/linear/settings.hpp"
 #include "solver/linear/transfer.hpp"
 
@@ -9,14 +13,16 @@ namespace kaname::linear {
 /// The levels that inner solves work on. They do not depend on the precisions.
 struct Hierarchy {
   /// Collective.
-  Hierarchy(const fem::Body& body, const fem::Level& quadratic)
-      : fine(quadratic),
-        coarse(fine.comm(), body, fem::Order::linear),
-        transfer(coarse.grid(), fine.grid()) {}
+  Hierarchy(const fem::Body& body, const fem::Level& quadratic, const std::vector<bool>& vertex_in_region)
+      : fine(quadratic), coarse(fine.comm(), body, fem::Order::linear), transfer(coarse.grid(), fine.grid()) {
+    if (fine.comm().sum(std::int64_t{std::ranges::count(vertex_in_region, true)}) > 0)
+      region.emplace(body, coarse, vertex_in_region, share_out_region(fine.comm(), body, vertex_in_region));
+  }
 
   const fem::Level& fine;
   fem::Level coarse;
   Transfer transfer;
+  std::optional<RegionLevel> region;
 };
 
 /// The preconditioner of inner solves whose vectors are kept as `Storage`: double, float or Fp21.

@@ -4,6 +4,7 @@
 
 #include "solver/linear/inner_cg.hpp"
 #include "solver/linear/multilevel.hpp"
+#include "solver/linear/region_solve.hpp"
 
 namespace kaname::linear {
 
@@ -14,7 +15,9 @@ class Multilevel : public Preconditioner {
       : hierarchy_(hierarchy),
         settings_(settings),
         fine_(hierarchy.fine, settings.steps_at_once / W, {settings.arithmetic, settings.halo}),
-        coarse_(hierarchy.coarse, settings.steps_at_once / W, fine_.formats()) {}
+        coarse_(hierarchy.coarse, settings.steps_at_once / W, fine_.formats()) {
+    if (hierarchy.region) region_.emplace(*hierarchy.region, coarse_);
+  }
 
   void apply(const StepFields& r, const StepNumbers& norms, const StepFields& z,
              Iterations& iterations) override {
@@ -70,6 +73,7 @@ class Multilevel : public Preconditioner {
       set.x.set_zero();
     }
     iterations.coarse += coarse_.solve(settings_.coarse_tolerance, max_coarse_iterations);
+    if (region_) iterations.region += region_->improve(settings_.region_tolerance);
     for (int s = 0; s < restricted.count; ++s)
       hierarchy_.transfer.prolong(coarse_.sets[s].x, fine_.sets[s].p);
     fine_.correct();
@@ -79,6 +83,7 @@ class Multilevel : public Preconditioner {
   Settings settings_;
   InnerCg<Storage, W> fine_;
   InnerCg<Storage, W> coarse_;
+  std::optional<RegionSolve<Storage, W>> region_;
 };
 
 template <class Storage>

@@ -13,8 +13,9 @@ namespace kaname::linear {
 /// overflow or stall, it raises their precision for good and goes on.
 class Solver {
  public:
-  /// Collective.
-  Solver(const fem::Body& body, const fem::Level& fine, Settings settings);
+  /// `vertex_in_region` is what `region::select` chose for these settings; empty for no region. Collective.
+  Solver(const fem::Body& body, const fem::Level& fine, Settings settings,
+         const std::vector<bool>& vertex_in_region = {});
 
   /// As `FlexibleCg::solve`, to a residual of `target` in the first step's system. Collective.
   Status solve(const Operator& matrix, const StepFields& r, StepNumbers& norms, const StepFields& x,

@@ -1,0 +1,95 @@
+#include "parallel/relay.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "parallel/profile.hpp"
+
+namespace kaname::parallel {
+namespace {
+
+/// Tells a rank that its node `index` goes to, or comes from, `partner`.
+struct Link {
+  int partner;
+  std::int64_t id;
+  int index;
+  auto operator<=>(const Link&) const = default;
+};
+
+/// Sends each node to a rank that its id alone decides.
+Mail<Relay::Node> meet(const Communicator& comm, std::span<const Relay::Node> nodes) {
+  Mail<Relay::Node> mail;
+  for (const Relay::Node& node : nodes) mail[static_cast<int>(node.id / 1024 % comm.size())].push_back(node);
+  return comm.exchange(mail);
+}
+
+/// By partner, in the order of the ids, which both ends thus agree on.
+Mail<int> linked_nodes(const Mail<Link>& mail) {
+  std::vector<Link> all;
+  for (const auto& [rank, links] : mail) all.insert(all.end(), links.begin(), links.end());
+  std::ranges::sort(all);
+  Mail<int> nodes;
+  for (const Link& link : all) nodes[link.partner].push_back(link.index);
+  return nodes;
+}
+
+}  // namespace
+
+Relay::Messages::Messages(const Mail<int>& rank_to_nodes) {
+  std::vector<int> all;
+  for (const auto& [rank, nodes] : rank_to_nodes) {
+    all.insert(all.end(), nodes.begin(), nodes.end());
+    ranks.push_back(rank);
+    starts.push_back(all.size());
+  }
+  const std::size_t capacity = all.size() * precision::max_steps * sizeof(precision::Triple<double>);
+  side = {precision::upload("relay nodes", all), precision::Array<unsigned char>("relay buffer", capacity)};
+  staging = Kokkos::create_mirror_view(side.buffer);
+}
+
+Relay::Relay(const Communicator& comm, std::span<const Node> sources, std::span<const Node> targets)
+    : comm_(comm) {
+  std::unordered_map<std::int64_t, std::pair<int, int>> id_to_source;
+  for (const auto& [rank, nodes] : meet(comm, sources)) {
+    for (const Node& node : nodes) id_to_source[node.id] = {rank, node.index};
+  }
+  Mail<Link> to_senders;
+  Mail<Link> to_receivers;
+  for (const auto& [rank, nodes] : meet(comm, targets)) {
+    for (const Node& node : nodes) {
+      const auto [sender, index] = id_to_source.at(node.id);
+      to_senders[sender].push_back({rank, node.id, index});
+      to_receivers[rank].push_back({sender, node.id, node.index});
+    }
+  }
+  out_ = Messages(linked_nodes(comm.exchange(to_senders)));
+  in_ = Messages(linked_nodes(comm.exchange(to_receivers)));
+  requests_.resize(out_.ranks.size() + in_.ranks.size());
+}
+
+void Relay::deliver(std::size_t bytes_each) {
+  constexpr int tag = 3;
+  const Phase phase("relay");
+  const auto size = [&](const Messages& messages, int m) {
+    return static_cast<int>(bytes_each * (messages.starts[m + 1] - messages.starts[m]));
+  };
+  // Also waits for the packing, which MPI cannot see.
+  Kokkos::deep_copy(out_.staging, out_.side.buffer);
+  MPI_Request* request = requests_.data();
+  for (int m = 0; m < in_.ranks.size(); ++m) {
+    MPI_Irecv(in_.staging.data() + bytes_each * in_.starts[m], size(in_, m), MPI_BYTE, in_.ranks[m], tag,
+              comm_.handle(), request++);
+  }
+  for (int m = 0; m < out_.ranks.size(); ++m) {
+    MPI_Isend(out_.staging.data() + bytes_each * out_.starts[m], size(out_, m), MPI_BYTE, out_.ranks[m], tag,
+              comm_.handle(), request++);
+    if (out_.ranks[m] != comm_.rank()) count_halo(size(out_, m));
+  }
+  {
+    const Wait wait;
+    MPI_Waitall(static_cast<int>(requests_.size()), requests_.data(), MPI_STATUSES_IGNORE);
+  }
+  Kokkos::deep_copy(in_.side.buffer, in_.staging);
+}
+
+}  // namespace kaname::parallel

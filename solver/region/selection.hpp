@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "parallel/communicator.hpp"
+#include "solver/fem/body.hpp"
+#include "solver/linear/settings.hpp"
+
+namespace kaname::region {
+
+/// One rank's part of the region.
+struct Selection {
+  std::vector<bool> vertex_is_chosen;           ///< As `linear::Solver` wants it.
+  std::vector<std::int32_t> element_in_region;  ///< 1 if a corner is chosen, else 0.
+  std::vector<float> element_difficulty;        ///< The largest at its corners; empty for `Region::none`.
+  double fraction = 0;                          ///< Of the elements of all ranks.
+};
+
+/// Chooses as `settings.region` and `region_fraction` say. Throws InputError for a bad network. Collective.
+Selection select(const parallel::Communicator& comm, const fem::Body& body, const linear::Settings& settings);
+
+}  // namespace kaname::region

@@ -11,8 +11,8 @@ constexpr int backbone_samples = 600;
 /// From 1e-7 to 10 %, evenly in the logarithm.
 double sample_strain(double i) { return 1e-7 * std::pow(1e6, i / (backbone_samples - 1)); }
 
-/// Chords of equal length in this measure miss the backbone by equal fractions. Strains far beyond the one
-/// that halves the modulus, which little ground reaches, count for less.
+/// Chords of equal length in this measure miss the backbone by equal fractions, but for a weight that favours
+/// the small strains, which all ground passes through.
 std::vector<double> place_radii(const std::vector<double>& stress, int count) {
   std::vector<double> measure(backbone_samples - 1);
   const auto slope = [&](int i) {
@@ -21,7 +21,7 @@ std::vector<double> place_radii(const std::vector<double>& stress, int count) {
   for (int i = 1; i < measure.size(); ++i) {
     const double width = (sample_strain(i + 1) - sample_strain(i - 1)) / 2;
     const double ratio = stress[i] / sample_strain(i);
-    const double importance = std::min(1.0, 25 * ratio * ratio) / (1.02 - ratio);
+    const double importance = 1 / (1.3 - ratio);
     measure[i] =
         measure[i - 1] + std::sqrt(importance * std::max(slope(i - 1) - slope(i), 0.0) * width / stress[i]);
   }
@@ -31,7 +31,22 @@ std::vector<double> place_radii(const std::vector<double>& stress, int count) {
     const auto above = std::ranges::upper_bound(measure, target);
     radii.push_back(sample_strain(above - measure.begin() - (*above - target) / (*above - above[-1])));
   }
+  // A backbone that has bent before the first sample needs a corner where its tangent there leaves G0's line.
+  if (stress[0] < 0.99 * sample_strain(0))
+    radii[0] = (stress[0] - slope(0) * sample_strain(0)) / (1 - slope(0));
   return radii;
+}
+
+/// Least squares, in which columns that would get a negative factor are left out, the worst first.
+Eigen::VectorXd fit_without_negatives(Eigen::MatrixXd columns, const Eigen::VectorXd& target) {
+  for (;;) {
+    // LDLT gives a column of zeros the factor zero.
+    const Eigen::MatrixXd normal = columns.transpose().lazyProduct(columns);
+    Eigen::VectorXd factors = normal.ldlt().solve(columns.transpose().lazyProduct(target));
+    Eigen::Index least = 0;
+    if (!(factors.minCoeff(&least) < 0)) return factors;
+    columns.col(least).setZero();
+  }
 }
 
 }  // namespace
@@ -66,14 +81,13 @@ std::vector<Spring> fit_springs(const Material& material) {
     for (int s = 0; s < count; ++s) slack(i, s) = std::max(sample_strain(i) - radii[s], 0.0) / stress[i];
     deficit[i] = sample_strain(i) / stress[i] - 1;
   }
-  const Eigen::MatrixXd normal = slack.transpose().lazyProduct(slack);
-  const Eigen::VectorXd shares = normal.ldlt().solve(slack.transpose().lazyProduct(deficit));
+  const Eigen::VectorXd shares = fit_without_negatives(slack, deficit);
 
-  // The fit must stay convex and must not soften.
+  // The fit must not soften.
   std::vector<Spring> springs;
   double left = 1;
   for (int s = 0; s < count; ++s) {
-    springs.push_back({std::clamp(shares[s], 0.0, left), radii[s]});
+    springs.push_back({std::min(shares[s], left), radii[s]});
     left -= springs.back().share;
   }
   return springs;

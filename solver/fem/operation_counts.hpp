@@ -4,10 +4,10 @@
 namespace kaname::fem::flop {
 
 inline constexpr int coefficients = 4;
-inline constexpr int corner_strains = 264;
+inline constexpr int corner_strains = 312;
 inline constexpr int elastic_stress = 101;
-inline constexpr int stress_forces = 348;
-inline constexpr int mass_forces = 219;
+inline constexpr int stress_forces = 336;
+inline constexpr int mass_forces = 252;
 inline constexpr int tet10_product = corner_strains + elastic_stress + stress_forces + mass_forces;
 inline constexpr int tet4_product = 166;
 

@@ -1,0 +1,173 @@
+#include <map>
+
+#include "tests/solver/dynamics/problems.hpp"
+
+namespace kaname::dynamics {
+namespace {
+
+using linear::Preset;
+using linear::Settings;
+using precision::Format;
+
+/// A concrete pier in yielding clay on rock, under a pulse that starts abruptly, for a prime number of steps.
+struct Pier {
+  double clay_vp = 300;
+  double peak = 8;  ///< m/s2.
+  int steps = 23;
+  Point shift{};
+  MotionKind kind = MotionKind::outcrop;
+
+  Problem problem(const Communicator& comm, const Settings& settings) const {
+    mesh::Mesh whole = mesh::generate({{12, 12},
+                                       {{0, 8}, {1, 4}},
+                                       {{"pier", 2, {4, 4, -4}, {8, 8, 4}}},
+                                       {"clay", "rock", "concrete"},
+                                       {4, 4, 4}});
+    for (Point& vertex : whole.vertices) vertex = vertex + shift;
+    Problem problem = problem_on(comm, whole,
+                                 {yielding({.vs = 120, .vp = clay_vp, .density = 1600, .damping = 0.02}),
+                                  {.vs = 400, .vp = 800, .density = 2000, .damping = 0.01},
+                                  {.vs = 2100, .vp = 3400, .density = 2400, .damping = 0.02}},
+                                 0.01, steps);
+    shake(problem, [&](double t) {
+      return peak * Point{Wavelet{4, 0.1}.acceleration(t), Wavelet{3, 0.12}.acceleration(t) / 2,
+                          Wavelet{5, 0.1}.acceleration(t) / 3};
+    });
+    problem.kind = kind;
+    problem.solver = settings;
+    return problem;
+  }
+
+  Outcome outcome(const Communicator& comm, const Settings& settings) const {
+    return run(comm, problem(comm, settings), receivers());
+  }
+
+  std::vector<Point> receivers() const { return {shift + Point{5, 6, 4}, shift + Point{1, 10, 0}}; }
+
+  /// The velocities of `pcge` on one rank.
+  std::vector<History> reference() const {
+    const auto world = Communicator::world();
+    std::vector<History> velocities(receivers().size());
+    if (world.is_root()) velocities = outcome(Communicator::self(), preset_settings(Preset::pcge)).velocities;
+    for (History& history : velocities) world.broadcast(history);
+    return velocities;
+  }
+};
+
+double difference(const std::vector<History>& got, const std::vector<History>& expected) {
+  return test::worse(test::relative_error(got[0], expected[0]), test::relative_error(got[1], expected[1]));
+}
+
+Settings gamera(int steps_at_once = 1) {
+  Settings settings = preset_settings(Preset::gamera);
+  settings.steps_at_once = steps_at_once;
+  return settings;
+}
+
+Settings lowest_precision(int steps_at_once) {
+  Settings settings = gamera(steps_at_once);
+  settings.storage = Format::fp21;
+  settings.arithmetic = settings.halo = Format::fp16;
+  return settings;
+}
+
+using Variants = std::map<std::string, Settings>;
+
+std::map<std::string, Statistics> expect_agreement(const Pier& pier, const Variants& variants) {
+  const std::vector<History> reference = pier.reference();
+  std::map<std::string, Statistics> statistics;
+  double worst = 0;
+  for (const auto& [name, settings] : variants) {
+    const Outcome outcome = pier.outcome(Communicator::world(), settings);
+    EXPECT_LT(difference(outcome.velocities, reference), 1e-5) << name;
+    EXPECT_EQ(outcome.statistics.precision_fallbacks, 0) << name;
+    worst = test::worse(worst, difference(outcome.velocities, reference));
+    statistics[name] = outcome.statistics;
+  }
+  test::measured("difference", worst);
+  return statistics;
+}
+
+void expect_transprecision_to_cost_little(const Pier& pier, Variants variants = {}) {
+  variants.insert({{"gamera", gamera()}, {"four steps", gamera(4)}, {"everything", lowest_precision(4)}});
+  const auto statistics = expect_agreement(pier, variants);
+  const auto inner = [&](const std::string& name) {
+    return static_cast<double>(statistics.at(name).fine_iterations + statistics.at(name).coarse_iterations);
+  };
+  EXPECT_LT(test::measured("inner iterations over FP32's", inner("everything") / inner("four steps")), 1.15);
+  const auto outer = [&](const std::string& name) {
+    return static_cast<double>(statistics.at(name).outer_iterations);
+  };
+  EXPECT_LT(test::measured("outer iterations, four steps over one", outer("four steps") / outer("gamera")),
+            0.5);
+}
+
+TEST(ParallelAgreement, EveryFeatureAloneAndTogetherMatchesPcge) {
+  Variants variants{
+      {"pcge", preset_settings(Preset::pcge)}, {"two steps", gamera(2)}, {"all low", lowest_precision(1)}};
+  (variants["storage"] = gamera()).storage = Format::fp21;
+  (variants["arithmetic"] = gamera()).arithmetic = Format::fp16;
+  (variants["halo"] = gamera()).halo = Format::fp16;
+  expect_transprecision_to_cost_little({}, variants);
+}
+
+TEST(ParallelAgreement, HoldsInSaturatedSoil) { expect_transprecision_to_cost_little({.clay_vp = 1400}); }
+TEST(ParallelAgreement, HoldsForAMillionthOfTheMotion) {
+  expect_transprecision_to_cost_little({.peak = 8e-6});
+}
+
+TEST(ParallelAgreement, HoldsOnARigidBase) {
+  expect_agreement({.kind = MotionKind::within}, {{"all low, two steps", lowest_precision(2)}});
+}
+
+TEST(ParallelAgreement, NoMotionGivesZeros) {
+  for (const Settings& settings : {preset_settings(Preset::pcge), gamera(), lowest_precision(4)}) {
+    const Outcome outcome = Pier{.peak = 0}.outcome(Communicator::world(), settings);
+    EXPECT_EQ(test::length(outcome.velocities[0]) + test::length(outcome.velocities[1]), 0);
+    EXPECT_EQ(outcome.statistics.precision_fallbacks, 0);
+  }
+}
+
+TEST(ParallelAgreement, RanksWithNoElementsChangeNothing) {
+  const auto world = Communicator::world();
+  const Pier pier{.steps = 7, .kind = MotionKind::within};
+  const std::vector<History> reference = pier.reference();
+  for (const Settings& settings : {gamera(), lowest_precision(4)}) {
+    Problem problem = pier.problem(Communicator::self(), settings);
+    if (world.rank() != world.size() / 2) {
+      problem.part = {.mesh = {.material_names = problem.part.mesh.material_names},
+                      .origin = problem.part.origin,
+                      .bounds = problem.part.bounds};
+    }
+    EXPECT_LT(difference(run(world, problem, pier.receivers()).velocities, reference), 1e-5);
+  }
+}
+
+TEST(Robustness, MapCoordinatesChangeNothing) {
+  const Outcome far = Pier{.shift = {5e5, 4e6, 0}}.outcome(Communicator::self(), gamera());
+  const Outcome near = Pier{}.outcome(Communicator::self(), gamera());
+  EXPECT_LT(test::measured("difference", difference(far.velocities, near.velocities)), 1e-7);
+}
+
+TEST(Robustness, ShakingOfFiveGFindsOneEquilibrium) {
+  expect_agreement({.clay_vp = 1400, .peak = 50, .steps = 41},
+                   {{"gamera", gamera()}, {"everything", lowest_precision(4)}});
+}
+
+// The pulse leaves the ground moving steadily, so the load shrinks while the displacements grow.
+TEST(Robustness, YieldedGroundSettlesInALongQuietTail) {
+  for (const auto& [kind, settings] :
+       {std::pair{MotionKind::outcrop, gamera()}, {MotionKind::within, gamera(4)}}) {
+    const Pier pier{.steps = 1500, .kind = kind};
+    const Problem problem = pier.problem(Communicator::self(), settings);
+    Point steady = -problem.step / 2 * problem.acceleration[0];
+    for (const Point& acceleration : problem.acceleration) steady = steady + problem.step * acceleration;
+    const Outcome outcome = run(Communicator::self(), problem, pier.receivers());
+    const History end(outcome.velocities[0].end() - 50, outcome.velocities[0].end());
+    EXPECT_LT(test::measured("vibration left", test::relative_error(end, History(50, steady))), 1e-3);
+    EXPECT_EQ(outcome.statistics.precision_fallbacks, 0);
+  }
+}
+
+}  // namespace
+}  // namespace kaname::dynamics

@@ -26,7 +26,7 @@ Eigen::Map<Eigen::VectorXd> as_vector(std::vector<Point>& points) {
 struct Column::Linearisation {
   std::vector<Point> residual;
   std::vector<Eigen::Triplet<double>> tangent;
-  double scale = 0;  ///< The largest of the forces that cancel in the residual.
+  double scale = 1e-100;  ///< The largest of the forces that cancel in the residual, kept clear of underflow.
 };
 
 Column::Column(const mesh::SideProfile& profile, double base, const std::vector<Material>& materials,
@@ -113,6 +113,8 @@ Column::Linearisation Column::linearise(const std::vector<Point>& increment, con
           slopes[0] * increment[2 * e] + slopes[1] * increment[2 * e + 1] + slopes[2] * increment[2 * e + 2];
       const std::array<Point, 3> tangent = strain_point(line, gradient, line.points[q]);
       const Tensor<double>& stress = line.points[q].stress;
+      // Ground at rest has no stress, but keeps the rounding error of its permanent strain.
+      at.scale = std::max(at.scale, 1e-3 * moduli_[line.stratum].shear * norm(line.points[q].gradient));
       for (int a = 0; a < 3; ++a)
         add_force(2 * e + a, -line.height / 2 * slopes[a] * Point{stress[5], stress[4], stress[2]});
       for (int i = 0; i < 9; ++i) {
@@ -161,9 +163,10 @@ void Column::advance(const Point& input) {
     const double descent = change.dot(as_vector(at.residual));
     as_vector(increment) += change;
     // A soft tangent overshoots where the soil unloads.
-    for (double length = 1;
-         at = linearise(increment, input), change.dot(as_vector(at.residual)) < -descent / 2;) {
+    at = linearise(increment, input);
+    for (double length = 1; length > 1e-6 && change.dot(as_vector(at.residual)) < -descent / 2;) {
       as_vector(increment) -= (length /= 2) * change;
+      at = linearise(increment, input);
     }
   }
   lines_.swap(trial_);

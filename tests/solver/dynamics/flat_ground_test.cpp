@@ -265,5 +265,20 @@ TEST(FlatGround, YieldingMatchesAnIndependentColumn) {
             0.05);
 }
 
+TEST(FlatGround, ComesToRestAfterYielding) {
+  const Site site{{yielding({.vs = 120, .vp = 1400, .density = 1600, .damping = 0.05}),
+                   {.vs = 200, .vp = 1500, .density = 1900, .damping = 0.05}},
+                  {8, 4},
+                  {4, 4},
+                  8};
+  for (const int steps_at_once : {1, 4}) {
+    Problem problem = site.problem(0.01, 2000);
+    problem.solver.tolerance = 1e-8;
+    problem.solver.steps_at_once = steps_at_once;
+    shake(problem, [](double t) { return Wavelet{2, 1.2}.acceleration(t) * Point{8, 3, 2}; });
+    EXPECT_LT(test::measured("m/s left", norm(site.surface_velocities(problem)[0].back())), 1e-8);
+  }
+}
+
 }  // namespace
 }  // namespace kaname::dynamics

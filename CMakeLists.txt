@@ -33,10 +33,12 @@ kaname_module(io/results kaname_cases nlohmann_json::nlohmann_json)
 kaname_module(study kaname_results)
 kaname_module(app kaname_study CLI11::CLI11)
 
-if(EXISTS ${PROJECT_SOURCE_DIR}/app/main.cpp)
-  add_executable(kaname app/main.cpp)
-  target_link_libraries(kaname PRIVATE kaname_app kaname_warnings)
-endif()
+add_executable(kaname app/main.cpp)
+target_link_libraries(kaname PRIVATE kaname_app kaname_warnings)
+
+# The kernels are in lanes already. GCC would also vectorise their address arithmetic, at twice the cost.
+target_compile_options(kaname_fem PRIVATE -fno-tree-slp-vectorize)
+target_compile_options(kaname_linear PRIVATE -fno-tree-slp-vectorize)
 
 if(KANAME_TESTS)
   enable_testing()

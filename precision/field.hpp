@@ -186,10 +186,14 @@ class Sums {
     if constexpr (L % 4 == 0) {
       V rows[4] = {force[0], force[1], force[2], V{}};
       transpose_quads(rows);
+      // All addresses before any store, so that no load has to wait to learn where an earlier store goes.
+      Real* targets[D::elements];
+      KANAME_UNROLL
+      for (int e = 0; e < D::elements; ++e) targets[e] = at(std::ptrdiff_t{nodes[e]} * W + vector);
       KANAME_UNROLL
       for (int i = 0; i < 4; ++i) {
         split<4 * D::vectors>(rows[i], [&](int run, auto piece) {
-          Real* to = at(std::ptrdiff_t{nodes[4 * run + i]} * W + vector);
+          Real* to = targets[4 * run + i];
           precision::store(to, precision::load<decltype(piece)>(to) + piece);
         });
       }

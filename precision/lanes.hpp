@@ -11,6 +11,8 @@
 #endif
 
 #define KANAME_INLINE KOKKOS_FORCEINLINE_FUNCTION
+/// For a loop around a kernel: inlines all of it, however large the file has grown.
+#define KANAME_FLATTEN __attribute__((flatten))
 #ifdef __CUDA_ARCH__
 #define KANAME_UNROLL _Pragma("unroll")
 #else
@@ -153,6 +155,9 @@ template <class V>
 KANAME_INLINE V sqrt(const V& v) {
 #ifdef __AVX__
   if constexpr (std::is_same_v<V, Lanes<double, 4>>) return _mm256_sqrt_pd(v);
+#endif
+#ifdef __AVX512F__
+  if constexpr (std::is_same_v<V, Lanes<double, 8>>) return _mm512_maskz_sqrt_pd(0xFF, v);
 #endif
   return make_lanes<V>([&](int l) { return std::sqrt(lane(v, l)); });
 }

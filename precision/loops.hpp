@@ -23,12 +23,20 @@ struct Totals {
 #endif
 };
 
+/// How many items a thread takes at a time.
+template <class Real>
+inline constexpr int run_length = native_lanes<Real> == 1 ? 1 : 128 * native_lanes<Real>;
+
 /// Runs `kernel(first)` for each register of items. The last may reach into a field's padding.
 template <class Real, class Kernel>
 void for_lanes(const char* label, int items, const Kernel& kernel) {
   constexpr int L = native_lanes<Real>;
+  constexpr int run = run_length<Real>;
   for_range(
-      label, 0, (items + L - 1) / L, KOKKOS_LAMBDA(int i) { kernel(i * L); });
+      label, 0, (items + run - 1) / run, KOKKOS_LAMBDA(int r) KANAME_FLATTEN {
+        const int end = items < (r + 1) * run ? items : (r + 1) * run;
+        for (int first = r * run; first < end; first += L) kernel(first);
+      });
 }
 
 /// N terms for each lane.
@@ -41,11 +49,11 @@ template <class Real, int W, int N, class Kernel>
 std::array<double, N * W> sum_lanes(const char* label, int items, int counted, const Kernel& kernel) {
   using V = Lanes<Real>;
   constexpr int L = native_lanes<Real>;
-  constexpr int run = L == 1 ? 1 : 64 * L;
+  constexpr int run = run_length<Real>;
   Totals<N * W> totals;
   Kokkos::parallel_reduce(
       label, Kokkos::RangePolicy<Kokkos::IndexType<int>>(0, (items + run - 1) / run),
-      KOKKOS_LAMBDA(int r, Totals<N * W>& partial) {
+      KOKKOS_LAMBDA(int r, Totals<N * W>& partial) KANAME_FLATTEN {
         V sums[N] = {};
         const int end = items < (r + 1) * run ? items : (r + 1) * run;
         for (int first = r * run; first < end; first += L) {

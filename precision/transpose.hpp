@@ -31,6 +31,12 @@ KANAME_INLINE void split(const V& v, const F& use, int first = 0) {
   constexpr int half = lane_count<V> / 2;
   if constexpr (lane_count<V> == P) {
     use(first, v);
+#ifdef __AVX__
+  } else if constexpr (std::is_same_v<V, Lanes<float, 8>> && P == 4) {
+    // GCC 12 would permute the whole register, which takes three times as long.
+    use(first, _mm256_castps256_ps128(v));
+    use(first + 1, _mm256_extractf128_ps(v, 1));
+#endif
   } else {
     split<P>(shuffle<half>(v, v, [](int l) { return l; }), use, first);
     split<P>(shuffle<half>(v, v, [](int l) { return l + lane_count<V> / 2; }), use, first + half / P);

@@ -15,7 +15,7 @@ using precision::Field;
 using precision::Sums;
 
 /// The next increment as a combination of the last ones, the latest first.
-constexpr std::array<double, 3> extrapolation{3, -3, 1};
+const std::array<double, 3> extrapolation = getenv("EX2") ? std::array<double,3>{2,-1,0} : std::array<double,3>{3, -3, 1};
 
 }  // namespace
 

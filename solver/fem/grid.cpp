@@ -41,14 +41,20 @@ void fill_slots(const mesh::Mesh& mesh, const std::vector<bool>& vertex_is_share
         {interior, mesh.element_to_material[e], curve.position(0.25 * (c[0] + c[1] + c[2] + c[3])), e});
   }
   std::ranges::sort(places);
-  for (std::size_t i = 0; i < places.size(); ++i) {
-    const Place& place = places[i];
-    grid.slot_to_element.push_back(place.element);
-    if (i + 1 == places.size() || places[i + 1].interior != place.interior ||
-        places[i + 1].material != place.material) {
-      while (grid.slot_to_element.size() % batch_size != 0) grid.slot_to_element.push_back(~place.element);
+  // Neighbours go to one lane of successive batches: in one batch, their sums would wait for each other.
+  constexpr int run = 8;
+  for (auto first = places.begin(); first != places.end();) {
+    const auto limit = first + std::min<std::ptrdiff_t>(run * batch_size, places.end() - first);
+    const auto last = std::find_if(first, limit, [&](const Place& place) {
+      return place.interior != first->interior || place.material != first->material;
+    });
+    for (int start = 0; start < run; ++start) {
+      for (int i = start; i < last - first; i += run) grid.slot_to_element.push_back(first[i].element);
     }
-    if (!place.interior) grid.interface_slots = static_cast<int>(grid.slot_to_element.size());
+    const int spare = ~grid.slot_to_element.back();
+    while (grid.slot_to_element.size() % batch_size != 0) grid.slot_to_element.push_back(spare);
+    if (!first->interior) grid.interface_slots = static_cast<int>(grid.slot_to_element.size());
+    first = last;
   }
 }
 

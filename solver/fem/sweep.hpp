@@ -55,7 +55,7 @@ class Sweep {
         precision::for_range(label, launch.first, launch.last, kernel);
       } else {
         precision::for_range(
-            label, launch.first, launch.last, KOKKOS_LAMBDA(int b) {
+            label, launch.first, launch.last, KOKKOS_LAMBDA(int b) KANAME_FLATTEN {
               for (int slot = blocks(b).first; slot < blocks(b).last; slot += Step) kernel(slot);
             });
       }

@@ -2,6 +2,7 @@
 
 // Included only by the files that instantiate `make_multilevel`, one for each storage.
 
+#include "solver/linear/chebyshev.hpp"
 #include "solver/linear/inner_cg.hpp"
 #include "solver/linear/multilevel.hpp"
 #include "solver/linear/region_solve.hpp"
@@ -16,6 +17,7 @@ class Multilevel : public Preconditioner {
         settings_(settings),
         fine_(hierarchy.fine, settings.steps_at_once / W, {settings.arithmetic, settings.halo}),
         coarse_(hierarchy.coarse, settings.steps_at_once / W, fine_.formats()) {
+    if (settings.design == Design::cycle) smoother_.emplace(hierarchy.fine);
     if (hierarchy.region) region_.emplace(*hierarchy.region, coarse_);
   }
 
@@ -26,8 +28,17 @@ class Multilevel : public Preconditioner {
     StepNumbers inverse_norms;
     for (int k = 0; k < r.count; ++k) inverse_norms[k] = norms[k] > 0 ? 1 / norms[k] : 0;
     for (int s = 0; s < fine_.sets.size(); ++s) narrow(r, inverse_norms, s * W, fine_.sets[s]);
-    correct_from_coarse(iterations);
-    iterations.fine += fine_.solve(settings_.fine_tolerance, max_fine_iterations);
+    if (smoother_) {
+      if (knob("PRE",2) > 0) {
+      iterations.fine += smoother_->smooth(fine_, knob("PRE",2));
+      fine_.correct(); }
+      correct_from_coarse(iterations);
+      iterations.fine += smoother_->smooth(fine_, knob("POST",2));
+      for (const Vectors& set : fine_.sets) combine(set.x, 1, set.x, 1, set.p);
+    } else {
+      correct_from_coarse(iterations);
+      iterations.fine += fine_.solve(settings_.fine_tolerance, max_fine_iterations);
+    }
     for (int s = 0; s < fine_.sets.size(); ++s) widen(fine_.sets[s], norms, s * W, z);
   }
 
@@ -83,6 +94,7 @@ class Multilevel : public Preconditioner {
   Settings settings_;
   InnerCg<Storage, W> fine_;
   InnerCg<Storage, W> coarse_;
+  std::optional<Chebyshev> smoother_;
   std::optional<RegionSolve<Storage, W>> region_;
 };
 

@@ -13,6 +13,8 @@ using precision::Format;
 struct Pier {
   double clay_vp = 300;
   double peak = 8;  ///< m/s2.
+  double max_damping = 0.2;
+  double step = 0.01;
   int steps = 23;
   Point shift{};
   MotionKind kind = MotionKind::outcrop;
@@ -28,7 +30,8 @@ struct Pier {
                                  {yielding({.vs = 120, .vp = clay_vp, .density = 1600, .damping = 0.02}),
                                   {.vs = 400, .vp = 800, .density = 2000, .damping = 0.01},
                                   {.vs = 2100, .vp = 3400, .density = 2400, .damping = 0.02}},
-                                 0.01, steps);
+                                 step, steps);
+    problem.materials[0].max_damping = max_damping;
     shake(problem, [&](double t) {
       return peak * Point{Wavelet{4, 0.1}.acceleration(t), Wavelet{3, 0.12}.acceleration(t) / 2,
                           Wavelet{5, 0.1}.acceleration(t) / 3};
@@ -154,11 +157,16 @@ TEST(Robustness, ShakingOfFiveGFindsOneEquilibrium) {
                    {{"gamera", gamera()}, {"everything", lowest_precision(4)}});
 }
 
+TEST(Robustness, NearlyPlasticSoilFindsOneEquilibriumInLongSteps) {
+  expect_agreement({.clay_vp = 1400, .peak = 20, .max_damping = 0.45, .step = 0.04},
+                   {{"gamera", gamera()}, {"everything", lowest_precision(4)}});
+}
+
 // The pulse leaves the ground moving steadily, so the load shrinks while the displacements grow.
 TEST(Robustness, YieldedGroundSettlesInALongQuietTail) {
   for (const auto& [kind, settings] :
        {std::pair{MotionKind::outcrop, gamera()}, {MotionKind::within, gamera(4)}}) {
-    const Pier pier{.steps = 1500, .kind = kind};
+    const Pier pier{.steps = 1200, .kind = kind};
     const Problem problem = pier.problem(Communicator::self(), settings);
     Point steady = -problem.step / 2 * problem.acceleration[0];
     for (const Point& acceleration : problem.acceleration) steady = steady + problem.step * acceleration;

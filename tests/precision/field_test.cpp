@@ -20,7 +20,7 @@ std::vector<Point> numbered(int items) {
 
 template <class F>
 F numbered_field() {
-  const F field("numbered", node_count);
+  F field("numbered", node_count);
   field.upload(numbered(field.items()));
   return field;
 }

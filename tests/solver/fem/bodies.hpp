@@ -64,7 +64,7 @@ inline std::vector<Point> noise(const fem::Body& body, const fem::Grid& grid, in
 }
 
 inline precision::Field<double> field_of(const std::vector<Point>& values) {
-  const precision::Field<double> field("test field", static_cast<int>(values.size()));
+  precision::Field<double> field("test field", static_cast<int>(values.size()));
   field.upload(values);
   return field;
 }

@@ -32,6 +32,7 @@ foreach(folder IN LISTS folders)
     if(parallel_suites)
       add_test(NAME ${name}_on_3_ranks COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 3
                $<TARGET_FILE:test_${name}> --gtest_filter=*Parallel*)
+      set_tests_properties(${name}_on_3_ranks PROPERTIES PROCESSORS 3)
       list(APPEND tests ${name}_on_3_ranks)
       break()
     endif()

@@ -109,6 +109,15 @@ KANAME_INLINE void store(void* to, const V& v) {
   memcpy(to, &v, sizeof(V));
 }
 
+/// Asks for memory that a later batch will need. It need not exist.
+template <int Bytes>
+KANAME_INLINE void prefetch([[maybe_unused]] const void* from) {
+  if constexpr (vector_bytes > 0) {
+    KANAME_UNROLL
+    for (int i = 0; i < Bytes; i += 64) __builtin_prefetch(static_cast<const char*>(from) + i);
+  }
+}
+
 template <class To, class From>
 KANAME_INLINE To bit_cast(const From& v) {
   static_assert(sizeof(To) == sizeof(From));

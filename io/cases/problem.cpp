@@ -157,9 +157,9 @@ dynamics::Problem make_problem(const parallel::Communicator& comm, const Case& i
     whole = build_mesh(input, found);
     if (quality != nullptr) *quality = mesh::measure(whole);
   });
-  std::vector<int> weights;  // The springs of a yielding element add about a third to its work.
+  std::vector<int> weights;  // The springs of a yielding element add about a sixth to its work.
   weights.reserve(input.materials.size());
-  for (const fem::Material& material : input.materials) weights.push_back(material.yields() ? 4 : 3);
+  for (const fem::Material& material : input.materials) weights.push_back(material.yields() ? 7 : 6);
   problem.part = mesh::distribute(comm, std::move(whole), weights);
 
   check_sources(comm, input, problem.part);

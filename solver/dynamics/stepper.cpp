@@ -15,7 +15,7 @@ using precision::Field;
 using precision::Sums;
 
 /// The next increment as a combination of the last ones, the latest first.
-const std::array<double, 3> extrapolation = getenv("EX2") ? std::array<double,3>{2,-1,0} : std::array<double,3>{3, -3, 1};
+constexpr std::array<double, 3> extrapolation{3, -3, 1};
 
 }  // namespace
 
@@ -81,17 +81,13 @@ double Stepper::find_equilibrium(double load) {
   for (int iteration = 0; !(norms_[0] <= accepted); ++iteration, ++newton_iterations_) {
     if (!std::isfinite(norms_[0])) fail(load, "its residual is not finite");
     if (iteration == max_newton_iterations) fail(load, "the nonlinear iteration does not converge");
-    const double rough = is_linear ? 0 : settings.newton_tolerance * norms_[0];
+    const double rough = is_linear ? 0 : std::pow(settings.newton_tolerance, 1.0 / window_) * norms_[0];
     const bool is_last = rough < 3 * accepted;
     for (int k = 0; k < window_; ++k) correction_[k].set_zero();
     linear::StepNumbers left = norms_;
     const linear::Status status =
         solver_.solve(tangent, residual_, left, correction_, is_last ? 0.9 * accepted : rough,
                       last_iteration - solver_.iterations().outer);
-    if (getenv("KLOG") && model_.level.comm().is_root())
-      printf("   newton %d: %.2e %.2e %.2e %.2e -> %.2e  outer %ld fine %ld coarse %ld\n", iteration,
-             norms_[0] / load, norms_[1] / load, norms_[2] / load, norms_[3] / load, left[0] / load,
-             solver_.iterations().outer, solver_.iterations().fine, solver_.iterations().coarse);  // DEBUG
     if (status != linear::Status::converged) norms_ = left;
     if (status == linear::Status::iteration_limit) {
       fail(load, fmt::format("solver.max_iterations = {} was reached", settings.max_iterations));

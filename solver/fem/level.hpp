@@ -1,11 +1,13 @@
 #pragma once
 
+#include <optional>
 #include <tuple>
 
 #include "parallel/halo.hpp"
 #include "parallel/profile.hpp"
 #include "solver/fem/element.hpp"
 #include "solver/fem/grid.hpp"
+#include "solver/fem/sliced_matrix.hpp"
 #include "solver/fem/sweep.hpp"
 
 namespace kaname::fem {
@@ -46,6 +48,7 @@ struct Numbers {
   template <int L, int W = 1>
   KANAME_INLINE Element<precision::Lanes<Real, L>> element(int slot) const {
     const Real* shape = shapes.at(slot);
+    precision::prefetch<10 * batch_size * sizeof(Real)>(shape + 40 * batch_size);
     const auto number = [&](int i) { return precision::Deal<L, W>::load_each(shape + i * batch_size); };
     const Coefficients<Real> c = coefficients(batch_to_material(slot / batch_size));
     const auto volume = number(9);
@@ -73,6 +76,10 @@ class Level {
   double step() const { return step_; }
   const Sweep& elements() const { return elements_; }
   const Sweep& faces() const { return faces_; }  ///< All in the interface zone.
+
+  /// Has FP32 products use a stored matrix from now on. `body` is the one that the level was made of.
+  void assemble(const Body& body) { matrix_.emplace(body, grid_); }
+  const std::optional<SlicedMatrix>& matrix() const { return matrix_; }
 
   template <class Real>
   const Numbers<Real>& numbers() const {
@@ -130,6 +137,7 @@ class Level {
   Sweep faces_;
   precision::Array<int> fixed_;
   std::tuple<Numbers<float>, Numbers<double>> numbers_;
+  std::optional<SlicedMatrix> matrix_;
 };
 
 }  // namespace kaname::fem

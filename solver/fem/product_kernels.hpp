@@ -48,6 +48,7 @@ void add_elements(const Level& level, Zone zone, const In& in, const Out& out) {
   level.elements().run<Deal::elements>(
       "element product", zone, KOKKOS_LAMBDA(int slot) {
         const int* nodes = slot_to_nodes.at(slot);
+        precision::prefetch<N * batch_size * sizeof(int)>(nodes + 4 * N * batch_size);
         const auto element = numbers.template element<L, In::width>(slot);
         for (int vector = 0; vector < In::width; vector += Deal::vectors) {
           Triple<precision::Lanes<Real>> u[N], f[N];
@@ -104,6 +105,14 @@ void Product<Storage, W>::apply(const Level& level, ProductFormats formats, cons
                                 const std::function<void()>& overlap) {
   const int nodes_each = level.grid().nodes_each;
   const parallel::Phase phase(nodes_each == 4 ? "tet4 product" : "tet10 product");
+  if constexpr (std::is_same_v<typename In::Real, float>) {
+    if (const auto& matrix = level.matrix(); matrix && formats.arithmetic == precision::Format::fp32) {
+      const auto add_rows = [&](Zone zone) { matrix->add_product(zone, in, out); };
+      level.accumulate(precision::PerStep<Out>{{out}, 1}, formats.halo, add_rows, overlap);
+      parallel::count_work(18 * W * matrix->block_count(), matrix->bytes() + in.bytes() + 3 * out.bytes());
+      return;
+    }
+  }
   const auto kernel =
       (nodes_each == 4 ? element_kernel<4, In, Out> : element_kernel<10, In, Out>)(formats.arithmetic);
   const auto add = [&](Zone zone) {

@@ -8,7 +8,8 @@ namespace kaname::fem {
 namespace {
 
 /// For each free node, the places of its row's blocks that meet free nodes.
-std::vector<std::vector<std::int64_t>> free_entries(const Body& body, const Grid& grid, const BlockMatrix& matrix) {
+std::vector<std::vector<std::int64_t>> free_entries(const Body& body, const Grid& grid,
+                                                    const BlockMatrix& matrix) {
   std::vector<std::vector<std::int64_t>> entries(grid.nodes() + 1);
   for (int row = 0; row < grid.nodes(); ++row) {
     if (node_is_fixed(body, grid, row)) continue;
@@ -39,7 +40,8 @@ SlicedMatrix::SlicedMatrix(const Body& body, const Grid& grid) {
     // A batch is as long as its longest row, so rows near each other are grouped by length.
     constexpr std::size_t window = 256;
     for (std::size_t i = first; i < rows.size(); i += window) {
-      std::ranges::stable_sort(std::span(rows).subspan(i, std::min(window, rows.size() - i)), std::greater(), length);
+      std::ranges::stable_sort(std::span(rows).subspan(i, std::min(window, rows.size() - i)), std::greater(),
+                               length);
     }
     while (rows.size() % batch_size != 0) rows.push_back(grid.nodes());
     zones_[static_cast<int>(zone)] = {first, static_cast<int>(rows.size())};

@@ -19,7 +19,8 @@ class SlicedMatrix {
     using Deal = precision::Deal<L, W>;
     const Sweep::Range rows = zones_[static_cast<int>(zone)];
     precision::for_range(
-        "assembled product", rows.first / Deal::elements, rows.last / Deal::elements, KANAME_MEMBER_LAMBDA(int i) KANAME_FLATTEN {
+        "assembled product", rows.first / Deal::elements, rows.last / Deal::elements,
+        KANAME_MEMBER_LAMBDA(int i) KANAME_FLATTEN {
           const int row = i * Deal::elements;
           const int end = starts_(row / batch_size + 1);
           for (int vector = 0; vector < W; vector += Deal::vectors) {

@@ -34,6 +34,8 @@ void Soil::apply_tangent(const precision::StepFields& in, const precision::StepS
       Triple<Doubles> u[10];
       Tensor<Doubles> t[4];
       Deviator<Doubles> points[4];
+      if (pack.springs > 0)
+        precision::prefetch<sizeof(float) * SoilMemory::tangent_floats>(memory.tangent(pack, k, 4));
       gather_nodes(in[k], nodes, u);
       corner_strains(element, u, t);
       if (pack.springs > 0) point_strains(t, points);

@@ -14,6 +14,9 @@ KANAME_INLINE void relieve_point(const SoilMemory& memory, const SoilMemory::Pac
   for (int s = 0; s < pack.springs; ++s) {
     const Spring spring = memory.springs(pack.first_spring + s);
     const bool fresh = s >= pack.yielded;
+    // The next pack's history starts where one more spring's would.
+    precision::prefetch<sizeof(float) * SoilMemory::strain_floats / 4>(
+        memory.strain(pack, pack.springs + s, point));
     Deviator<Doubles> strain = load_strain(memory.strain(pack, fresh ? -1 : s, point));
     bool yielded = false;
     KANAME_UNROLL

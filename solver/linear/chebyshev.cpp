@@ -40,12 +40,18 @@ double largest_eigenvalue(const fem::Level& level) {
   const auto size = static_cast<Eigen::Index>(diagonal.size());
   if (size == 0) return 1;
   Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> spectrum;
-  spectrum.computeFromTridiagonal(Eigen::VectorXd::Map(diagonal.data(), size), Eigen::VectorXd::Map(beside.data(), size - 1), Eigen::EigenvaluesOnly);
+  spectrum.computeFromTridiagonal(Eigen::VectorXd::Map(diagonal.data(), size),
+                                  Eigen::VectorXd::Map(beside.data(), size - 1), Eigen::EigenvaluesOnly);
   return spectrum.eigenvalues().maxCoeff();
 }
 
 }  // namespace
 
-Chebyshev::Chebyshev(const fem::Level& level) : largest_(knob("SAFE",1.05) * largest_eigenvalue(level)), smallest_(largest_ / knob("RATIO",20)) { if (getenv("KLOG")) printf("lmax %g\n", largest_); }
+// The estimate is from below, and an eigenvalue much beyond the interval would be amplified. A higher degree
+// can cover a longer interval.
+Chebyshev::Chebyshev(const fem::Level& level, int degree)
+    : degree_(degree),
+      largest_(1.08 * largest_eigenvalue(level)),
+      smallest_(largest_ / (3 + 2 * degree * degree)) {}
 
 }  // namespace kaname::linear

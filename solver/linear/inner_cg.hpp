@@ -30,7 +30,8 @@ class InnerCg {
     fem::Product<Storage, W>::apply(level_, formats_, set.p, set.q, overlap);
   }
 
-  /// Sets each set's q = A p and then calls `use(set)`, for the first set while the second's halo travels. Collective.
+  /// Sets each set's q = A p and then calls `use(set)`, for the first set while the second's halo travels.
+  /// Collective.
   void multiply_all(auto&& use) const {
     multiply(sets[0]);
     if (sets.size() == 2) multiply(sets[1], [&] { in_phase([&] { use(sets[0]); }); });

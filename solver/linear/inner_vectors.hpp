@@ -74,7 +74,8 @@ struct InnerVectors {
   void start_smoothing(Real gain) const {
     count(inverse.flop + 3, 2 * r.bytes() + inverse.bytes());
     precision::for_lanes<Real>(
-        "start smoothing", r.items(), KANAME_MEMBER_LAMBDA(int i) { p.store(i, inverse.template times<W>(i, r.load(i)) * gain); });
+        "start smoothing", r.items(),
+        KANAME_MEMBER_LAMBDA(int i) { p.store(i, inverse.template times<W>(i, r.load(i)) * gain); });
   }
 
   /// x += p, r -= q, p = carry p + gain B r.

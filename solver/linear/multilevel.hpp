@@ -13,10 +13,14 @@ namespace kaname::linear {
 /// The levels that inner solves work on. They do not depend on the precisions.
 struct Hierarchy {
   /// Collective.
-  Hierarchy(const fem::Body& body, const fem::Level& quadratic, const std::vector<bool>& vertex_in_region)
+  Hierarchy(const fem::Body& body, const fem::Level& quadratic, const std::vector<bool>& vertex_in_region,
+            bool assembled)
       : fine(quadratic), coarse(fine.comm(), body, fem::Order::linear), transfer(coarse.grid(), fine.grid()) {
-    if (fine.comm().sum(std::int64_t{std::ranges::count(vertex_in_region, true)}) > 0)
-      region.emplace(body, coarse, vertex_in_region, share_out_region(fine.comm(), body, vertex_in_region));
+    if (assembled) coarse.assemble(body);
+    if (fine.comm().sum(std::int64_t{std::ranges::count(vertex_in_region, true)}) == 0) return;
+    const fem::Body share = share_out_region(fine.comm(), body, vertex_in_region);
+    region.emplace(body, coarse, vertex_in_region, share);
+    if (assembled) region->level.assemble(share);
   }
 
   const fem::Level& fine;

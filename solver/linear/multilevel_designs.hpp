@@ -17,7 +17,7 @@ class Multilevel : public Preconditioner {
         settings_(settings),
         fine_(hierarchy.fine, settings.steps_at_once / W, {settings.arithmetic, settings.halo}),
         coarse_(hierarchy.coarse, settings.steps_at_once / W, fine_.formats()) {
-    if (settings.design == Design::cycle) smoother_.emplace(hierarchy.fine);
+    if (settings.design == Design::cycle) smoother_.emplace(hierarchy.fine, settings.smoothing_degree);
     if (hierarchy.region) region_.emplace(*hierarchy.region, coarse_);
   }
 
@@ -29,11 +29,10 @@ class Multilevel : public Preconditioner {
     for (int k = 0; k < r.count; ++k) inverse_norms[k] = norms[k] > 0 ? 1 / norms[k] : 0;
     for (int s = 0; s < fine_.sets.size(); ++s) narrow(r, inverse_norms, s * W, fine_.sets[s]);
     if (smoother_) {
-      if (knob("PRE",2) > 0) {
-      iterations.fine += smoother_->smooth(fine_, knob("PRE",2));
-      fine_.correct(); }
+      iterations.fine += smoother_->smooth(fine_);
+      fine_.correct();
       correct_from_coarse(iterations);
-      iterations.fine += smoother_->smooth(fine_, knob("POST",2));
+      iterations.fine += smoother_->smooth(fine_);
       for (const Vectors& set : fine_.sets) combine(set.x, 1, set.x, 1, set.p);
     } else {
       correct_from_coarse(iterations);
@@ -45,13 +44,16 @@ class Multilevel : public Preconditioner {
   using Vectors = InnerVectors<Storage, W>;
   using Real = typename Vectors::Real;
 
+  /// How many nodes change their precision at a time. Two vectors' items alternate, and go one by one.
+  static constexpr int L = W == 1 && precision::vector_bytes > 0 ? 4 : 1;
+
   /// Starts a set from zero, on the scaled residuals of the steps from `first` on that there are.
   static void narrow(const StepFields& r, const StepNumbers& scales, int first, const Vectors& set) {
     precision::for_range(
-        "narrow residual", 0, set.r.nodes(), KOKKOS_LAMBDA(int node) {
+        "narrow residual", 0, (set.r.nodes() + L - 1) / L, KOKKOS_LAMBDA(int i) KANAME_FLATTEN {
           for (int w = 0, k = first; w < W; ++w, ++k) {
-            const auto value = k < r.count ? r[k].load<1>(node) * scales[k] : precision::Triple<double>{};
-            set.r.store(node * W + w, precision::convert<Real>(value));
+            const auto value = r[k < r.count ? k : 0].template load<L>(i * L) * scales[k];
+            set.r.store(i * L * W + w, precision::convert<Real>(value));
           }
         });
     set.x.set_zero();
@@ -60,9 +62,9 @@ class Multilevel : public Preconditioner {
 
   static void widen(const Vectors& set, const StepNumbers& scales, int first, const StepFields& z) {
     precision::for_range(
-        "widen solution", 0, set.x.nodes(), KOKKOS_LAMBDA(int node) {
+        "widen solution", 0, (set.x.nodes() + L - 1) / L, KOKKOS_LAMBDA(int i) KANAME_FLATTEN {
           for (int w = 0, k = first; w < W && k < z.count; ++w, ++k) {
-            z[k].store(node, precision::convert<double>(set.x.template load<1>(node * W + w)) * scales[k]);
+            z[k].store(i * L, precision::convert<double>(set.x.template load<L>(i * L * W + w)) * scales[k]);
           }
         });
     parallel::count_work(3.0 * set.x.items(), W * z[0].bytes() + set.x.bytes());

@@ -9,6 +9,12 @@ Settings preset_settings(Preset preset) {
     settings.design = Design::jacobi;
     settings.max_iterations = 50000;
     settings.storage = settings.arithmetic = settings.halo = Format::fp64;
+  } else if (preset == Preset::automatic) {
+    settings.design = Design::cycle;
+    settings.assemble_coarse = true;
+    settings.region = Region::rule;
+    settings.coarse_tolerance = 0.4;
+    settings.region_tolerance = 0.1;
   } else if (preset == Preset::mothra) {
     settings.storage = Format::fp21;
     settings.arithmetic = precision::half_is_native ? Format::fp16 : Format::fp32;

@@ -30,10 +30,13 @@ struct Settings {
   Design design = Design::cascade;
   double tolerance = 1e-8;
   int max_iterations = 500;
-  double newton_tolerance = 0.02;  ///< By how much CG cuts the residual between sweeps over the soil.
-  double coarse_tolerance = 0.3;
+  /// By how much CG cuts the residual between sweeps over the soil; with n steps at once, by its nth root.
+  double newton_tolerance = 0.005;
+  double coarse_tolerance = 0.4;
   double region_tolerance = 0.05;
-  double fine_tolerance = 0.5;
+  double fine_tolerance = 0.25;
+  int smoothing_degree = 2;      ///< Of `Design::cycle`, which has no use for `fine_tolerance`.
+  bool assemble_coarse = false;  ///< Whether FP32 products on 4-node elements use a stored matrix.
   precision::Format storage = precision::Format::fp32;     ///< fp64, fp32 or fp21.
   precision::Format arithmetic = precision::Format::fp32;  ///< fp64, fp32 or fp16.
   precision::Format halo = precision::Format::fp32;        ///< fp64, fp32 or fp16.

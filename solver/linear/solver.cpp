@@ -21,7 +21,8 @@ std::optional<Format> wider_format(const Settings& settings) {
 Solver::Solver(const fem::Body& body, const fem::Level& fine, Settings settings,
                const std::vector<bool>& vertex_in_region)
     : fine_(fine), settings_(std::move(settings)), outer_(fine, settings_.steps_at_once) {
-  if (settings_.design != Design::jacobi) hierarchy_.emplace(body, fine, vertex_in_region);
+  if (settings_.design != Design::jacobi)
+    hierarchy_.emplace(body, fine, vertex_in_region, settings_.assemble_coarse);
   make_preconditioner();
 }
 

@@ -38,7 +38,7 @@ class Transfer {
     const auto starts = child_starts_;
     const auto children = children_;
     precision::for_range(
-        "restrict", 0, coarse.items(), KOKKOS_LAMBDA(int i) {
+        "restrict", 0, coarse.items(), KOKKOS_LAMBDA(int i) KANAME_FLATTEN {
           precision::Triple<Real> sum{};
           for (int c = starts(i / W); c < starts(i / W + 1); ++c)
             sum = sum + fine.template load<1>(children(c) * W + i % W);

@@ -1,6 +1,7 @@
 #include "parallel/sharing.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 namespace kaname::parallel {
 namespace {
@@ -9,7 +10,6 @@ struct Claim {
   Key key;
   int rank;
   int position;
-  auto operator<=>(const Claim&) const = default;
 };
 
 // Runs of numbers meet at one rank, so that a compact part of the mesh writes to few.
@@ -18,7 +18,7 @@ int meeting_rank(const Key& key, int ranks) { return static_cast<int>(key[0] / 1
 std::vector<Claim> sorted_claims(const Mail<Claim>& mail) {
   std::vector<Claim> all;
   for (const auto& [rank, claims] : mail) all.insert(all.end(), claims.begin(), claims.end());
-  std::ranges::sort(all);
+  std::ranges::sort(all, {}, [](const Claim& claim) { return std::tie(claim.key, claim.rank); });
   return all;
 }
 

@@ -118,6 +118,22 @@ class Field {
     }
   }
 
+  /// Item `item(l)` gets lane l.
+  template <class F, class V>
+  KANAME_INLINE void scatter_items(const F& item, const Triple<V>& value) const {
+    constexpr int L = lane_count<V>;
+    Lanes<Word, L> rows[words];
+    if constexpr (packed) {
+      pack_fp21(value, rows[0], rows[1]);
+    } else {
+      precision::store(rows, value);
+    }
+    for (int l = 0; l < L; ++l) {
+      KANAME_UNROLL
+      for (int i = 0; i < words; ++i) at(item(l))[i] = lane(rows[i], l);
+    }
+  }
+
   /// The values at one node of each element, from vector `vector` on, in the lanes that `Deal` gives them.
   template <int L>
   KANAME_INLINE Triple<Lanes<Real, L>> gather(const int* nodes, int vector = 0) const {
@@ -128,7 +144,7 @@ class Field {
 
  private:
   using Word = std::conditional_t<packed, std::uint32_t, Real>;
-  static constexpr int words = item_bytes / sizeof(Word);
+  static constexpr int words = packed ? 2 : 3;
 
   KANAME_INLINE Word* at(std::ptrdiff_t item) const { return words_.data() + words * item; }
 

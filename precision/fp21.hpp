@@ -20,8 +20,8 @@ KANAME_INLINE auto round_to_fp21(const V& value) {
   using Bits = Lanes<std::uint32_t, lane_count<V>>;
   const Bits bits = bit_cast<Bits>(value);
   // Rounding a NaN could carry into its sign, or leave an infinity.
-  return value == value ? bits + 0x3FFU + ((bits >> 11U) & 1U)
-                        : ~Bits{};  // NOLINT(misc-redundant-expression)
+  const auto is_number = value == value;  // NOLINT(misc-redundant-expression)
+  return is_number ? bits + 0x3FFU + ((bits >> 11U) & 1U) : ~Bits{};
 }
 
 template <class V, class Bits>

@@ -25,7 +25,7 @@ void for_each_key(auto& s, auto&& visit) {
   visit("coarse_tolerance", s.coarse_tolerance, reduction);
   visit("region_tolerance", s.region_tolerance, reduction);
   visit("fine_tolerance", s.fine_tolerance, reduction);
-  visit("smoothing_degree", s.smoothing_degree, Range{1, 16});
+  visit("smoothing_degree", s.smoothing_degree, Range{0, 16});
   visit("assemble_coarse", s.assemble_coarse, AnyFlag{});
   visit("storage", s.storage, Formats{fp64, fp32, fp21});
   visit("arithmetic", s.arithmetic, Formats{fp64, fp32, fp16});

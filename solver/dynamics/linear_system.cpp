@@ -2,7 +2,6 @@
 
 #include "core/error.hpp"
 #include "solver/fem/matrix.hpp"
-#include "solver/fem/product.hpp"
 #include "solver/linear/vectors.hpp"
 
 namespace kaname::dynamics {
@@ -18,9 +17,7 @@ std::vector<double> flattened(const precision::Field<double>& field) {
 
 double solve_elastic(const fem::Level& level, linear::Solver& solver, const precision::Field<double>& load,
                      const precision::Field<double>& x) {
-  const linear::Operator elastic = [&](const auto& in, const auto& out) {
-    fem::Product<double, 1>::apply(level, {}, in[0], out[0]);
-  };
+  const linear::Operator elastic = linear::elastic_operator(level);
   const precision::Field<double> r("residual", level.nodes());
   const precision::Sums<double> product("product", level.nodes());
   const auto norm = [&] {

@@ -29,7 +29,6 @@ void fill_slots(const mesh::Mesh& mesh, const std::vector<bool>& vertex_is_share
     int material;
     std::uint64_t position;
     int element;
-    auto operator<=>(const Place&) const = default;
   };
   const mesh::Curve curve(mesh.vertices);
   std::vector<Place> places;
@@ -40,7 +39,8 @@ void fill_slots(const mesh::Mesh& mesh, const std::vector<bool>& vertex_is_share
     places.push_back(
         {interior, mesh.element_to_material[e], curve.position(0.25 * (c[0] + c[1] + c[2] + c[3])), e});
   }
-  std::ranges::sort(places);
+  std::ranges::sort(places, {},
+                    [](const Place& p) { return std::tie(p.interior, p.material, p.position, p.element); });
   // Neighbours go to one lane of successive batches: in one batch, their sums would wait for each other.
   constexpr int run = 8;
   for (auto first = places.begin(); first != places.end();) {

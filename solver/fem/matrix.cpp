@@ -21,16 +21,18 @@ double mean_product(int nodes_each, int a, int b) {
          420;
 }
 
-BlockMatrix pattern(const Grid& grid) {
+BlockMatrix pattern(const Grid& grid, const std::vector<bool>& wanted) {
   std::vector<std::vector<int>> node_to_elements(grid.nodes());
   for (std::size_t i = 0; i < grid.element_to_nodes.size(); ++i) {
-    node_to_elements[grid.element_to_nodes[i]].push_back(static_cast<int>(i / grid.nodes_each));
+    if (wanted[grid.element_to_nodes[i]])
+      node_to_elements[grid.element_to_nodes[i]].push_back(static_cast<int>(i / grid.nodes_each));
   }
   BlockMatrix matrix{.row_starts = {0}};
   std::vector<int> row;
   for (const std::vector<int>& elements : node_to_elements) {
     row.clear();
     for (const int e : elements) std::ranges::copy(grid.nodes_of(e), std::back_inserter(row));
+    std::erase_if(row, [&](int node) { return !wanted[node]; });
     std::ranges::sort(row);
     std::ranges::unique_copy(row, std::back_inserter(matrix.columns));
     matrix.row_starts.push_back(static_cast<std::int64_t>(matrix.columns.size()));
@@ -91,13 +93,22 @@ Point dashpot_block(const Body& body, const Dashpot& dashpot, int face_nodes, in
   return 2 / body.step * weight * dashpot.viscosity;
 }
 
+const Block* BlockMatrix::find(int row, int column) const {
+  const auto last = columns.begin() + row_starts[row + 1];
+  const auto at = std::lower_bound(columns.begin() + row_starts[row], last, column);
+  return at != last && *at == column ? &blocks[at - columns.begin()] : nullptr;
+}
+
 BlockMatrix assemble(const Body& body, const Grid& grid) {
-  BlockMatrix matrix = pattern(grid);
-  const auto add = [&](int row, int column, const Block& block) {
-    const auto columns = matrix.columns.begin();
-    const auto at =
-        std::lower_bound(columns + matrix.row_starts[row], columns + matrix.row_starts[row + 1], column);
-    Block& entry = matrix.blocks[at - columns];
+  return assemble(body, grid, std::vector(grid.nodes(), true));
+}
+
+BlockMatrix assemble(const Body& body, const Grid& grid, const std::vector<bool>& node_is_wanted) {
+  BlockMatrix matrix = pattern(grid, node_is_wanted);
+  const auto add = [&](int row, int column, const auto& make_block) {
+    if (!node_is_wanted[row] || !node_is_wanted[column]) return;
+    const Block block = make_block();
+    Block& entry = matrix.blocks[matrix.find(row, column) - matrix.blocks.data()];
     if (!node_is_fixed(body, grid, row) && !node_is_fixed(body, grid, column)) {
       for (int i = 0; i < 9; ++i) entry[i] += block[i];
     } else if (row == column) {
@@ -105,11 +116,12 @@ BlockMatrix assemble(const Body& body, const Grid& grid) {
     }
   };
   for (const int e : grid.slot_to_element) {
-    if (e < 0) continue;
+    if (e < 0 || std::ranges::none_of(grid.nodes_of(e), [&](int node) { return node_is_wanted[node]; }))
+      continue;
     const ElementMatrix element(body, e, grid.nodes_each);
     const std::span<const int> nodes = grid.nodes_of(e);
     for (int a = 0; a < nodes.size(); ++a) {
-      for (int b = 0; b < nodes.size(); ++b) add(nodes[a], nodes[b], element.block(a, b));
+      for (int b = 0; b < nodes.size(); ++b) add(nodes[a], nodes[b], [&] { return element.block(a, b); });
     }
   }
   for (const Dashpot& dashpot : body.dashpots) {
@@ -118,7 +130,7 @@ BlockMatrix assemble(const Body& body, const Grid& grid) {
     for (int a = 0; a < count; ++a) {
       for (int b = 0; b < count; ++b) {
         const Point d = dashpot_block(body, dashpot, count, a, b);
-        add(nodes[a], nodes[b], {d[0], 0, 0, 0, d[1], 0, 0, 0, d[2]});
+        add(nodes[a], nodes[b], [&] { return Block{d[0], 0, 0, 0, d[1], 0, 0, 0, d[2]}; });
       }
     }
   }

@@ -35,9 +35,15 @@ struct BlockMatrix {
   std::vector<std::int64_t> row_starts;
   std::vector<int> columns;
   std::vector<Block> blocks;
+
+  /// Null where the pattern has none.
+  const Block* find(int row, int column) const;
 };
 
 /// This rank's contribution to the operator. Fixed nodes get the identity's rows and columns.
 BlockMatrix assemble(const Body& body, const Grid& grid);
+
+/// Only its rows and columns of the wanted nodes; the other rows are empty.
+BlockMatrix assemble(const Body& body, const Grid& grid, const std::vector<bool>& node_is_wanted);
 
 }  // namespace kaname::fem

@@ -2,7 +2,6 @@
 
 // Included only by the files that instantiate `make_multilevel`, one for each storage.
 
-#include "solver/linear/chebyshev.hpp"
 #include "solver/linear/inner_cg.hpp"
 #include "solver/linear/multilevel.hpp"
 #include "solver/linear/region_solve.hpp"
@@ -17,7 +16,6 @@ class Multilevel : public Preconditioner {
         settings_(settings),
         fine_(hierarchy.fine, settings.steps_at_once / W, {settings.arithmetic, settings.halo}),
         coarse_(hierarchy.coarse, settings.steps_at_once / W, fine_.formats()) {
-    if (settings.design == Design::cycle) smoother_.emplace(hierarchy.fine, settings.smoothing_degree);
     if (hierarchy.region) region_.emplace(*hierarchy.region, coarse_);
   }
 
@@ -28,11 +26,11 @@ class Multilevel : public Preconditioner {
     StepNumbers inverse_norms;
     for (int k = 0; k < r.count; ++k) inverse_norms[k] = norms[k] > 0 ? 1 / norms[k] : 0;
     for (int s = 0; s < fine_.sets.size(); ++s) narrow(r, inverse_norms, s * W, fine_.sets[s]);
-    if (smoother_) {
-      iterations.fine += smoother_->smooth(fine_);
+    if (const auto& smoother = hierarchy_.smoother) {
+      iterations.fine += smoother->smooth(fine_, settings_.smoothing_degree);
       fine_.correct();
       correct_from_coarse(iterations);
-      iterations.fine += smoother_->smooth(fine_);
+      iterations.fine += smoother->smooth(fine_, settings_.smoothing_degree);
       for (const Vectors& set : fine_.sets) combine(set.x, 1, set.x, 1, set.p);
     } else {
       correct_from_coarse(iterations);
@@ -96,7 +94,6 @@ class Multilevel : public Preconditioner {
   Settings settings_;
   InnerCg<Storage, W> fine_;
   InnerCg<Storage, W> coarse_;
-  std::optional<Chebyshev> smoother_;
   std::optional<RegionSolve<Storage, W>> region_;
 };
 

@@ -35,7 +35,7 @@ struct Settings {
   double coarse_tolerance = 0.4;
   double region_tolerance = 0.05;
   double fine_tolerance = 0.25;
-  int smoothing_degree = 2;      ///< Of `Design::cycle`, which has no use for `fine_tolerance`.
+  int smoothing_degree = 0;      ///< Of `Design::cycle`; 0 to have a trial choose it.
   bool assemble_coarse = false;  ///< Whether FP32 products on 4-node elements use a stored matrix.
   precision::Format storage = precision::Format::fp32;     ///< fp64, fp32 or fp21.
   precision::Format arithmetic = precision::Format::fp32;  ///< fp64, fp32 or fp16.

@@ -9,6 +9,9 @@
 
 namespace kaname::linear {
 
+/// The step's operator with elastic moduli, in FP64.
+Operator elastic_operator(const fem::Level& level);
+
 /// The outer CG with the preconditioner that the settings describe, and a guard: where the inner solves
 /// overflow or stall, it raises their precision for good and goes on.
 class Solver {
@@ -28,6 +31,7 @@ class Solver {
 
  private:
   void make_preconditioner();
+  void choose_smoothing_degree();
 
   const fem::Level& fine_;
   Settings settings_;

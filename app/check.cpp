@@ -15,13 +15,6 @@ using results::Json;
 /// At this many steps a period, Newmark's method makes waves 3 % too slow.
 constexpr double steps_per_period = 10;
 
-/// Over all ranks.
-std::int64_t estimated_memory_bytes(std::int64_t dofs, int ranks) {
-  constexpr std::int64_t per_unknown = 650;
-  constexpr std::int64_t per_rank = 25'000'000;
-  return per_unknown * dofs + per_rank * ranks;
-}
-
 /// What `check` has found out.
 struct Findings {
   const cases::Case& input;
@@ -37,6 +30,19 @@ struct Findings {
     std::int64_t count = 0;
     for (const mesh::MaterialShare& share : quality.materials) count += share.elements;
     return count;
+  }
+  /// Over all ranks. The constants are fitted to measured runs.
+  std::int64_t memory_bytes() const {
+    const int steps_at_once = input.solver.steps_at_once;
+    const int per_unknown =
+        380 + 120 * steps_at_once + (input.solver.design == linear::Design::cycle ? 80 : 0);
+    std::int64_t bytes = per_unknown * dofs() + std::int64_t{25'000'000} * ranks;
+    for (const std::size_t m : materials_in_use()) {
+      const fem::Material& material = input.materials[m];
+      if (material.yields())
+        bytes += quality.materials[m].elements * (80 * (material.springs + 1) + 240 * steps_at_once);
+    }
+    return bytes;
   }
   std::vector<std::size_t> materials_in_use() const {
     std::vector<std::size_t> used;
@@ -73,8 +79,7 @@ std::string as_json(const Findings& found) {
   json["quality"] = {{"min_shape", quality.min_shape},
                      {"median_shape", quality.median_shape},
                      {"poor_elements", quality.poor_elements}};
-  json["memory"] = {{"ranks", found.ranks},
-                    {"estimated_bytes", estimated_memory_bytes(found.dofs(), found.ranks)}};
+  json["memory"] = {{"ranks", found.ranks}, {"estimated_bytes", found.memory_bytes()}};
   json["warnings"] = found.warnings;
   return results::json_text(json);
 }
@@ -93,9 +98,8 @@ std::string as_text(const Findings& found) {
       fmt::format("quality   shape {:.2f} in the median and {:.2g} at worst, at {}; {} elements below {}\n",
                   quality.median_shape, quality.min_shape, mesh::to_text(quality.worst_position),
                   quality.poor_elements, mesh::Quality::poor_shape);
-  text += fmt::format("memory    about {:.0f} MB in all on {} rank{}\n\n",
-                      1e-6 * estimated_memory_bytes(found.dofs(), found.ranks), found.ranks,
-                      found.ranks > 1 ? "s" : "");
+  text += fmt::format("memory    about {:.0f} MB in all on {} rank{}\n\n", 1e-6 * found.memory_bytes(),
+                      found.ranks, found.ranks > 1 ? "s" : "");
   text += fmt::format("{:<20}{:>12}{:>14}{:>14}{:>14}\n", "material", "elements", "mean size, m",
                       "largest, m", "resolves, Hz");
   for (const std::size_t m : found.materials_in_use()) {

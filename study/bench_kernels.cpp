@@ -101,7 +101,7 @@ class ProductRows {
 template <class Storage>
 std::array<parallel::Cost, 2> time_updates(const parallel::Communicator& comm) {
   using Real = precision::RealOf<Storage>;
-  constexpr int nodes = 1 << 23;
+  const int nodes = std::clamp((1 << 24) / comm.size(), 1 << 20, 1 << 23);
   const std::size_t stride = precision::padded(nodes);
   const linear::InnerVectors<Storage, 1> vectors(
       nodes, nodes, {precision::Array<Real>("inverse diagonal", 6 * stride), stride});
@@ -131,7 +131,7 @@ Table bench_products(const parallel::Communicator& comm, const dynamics::Problem
 
 Table bench_updates(const parallel::Communicator& comm, const Machine& machine) {
   Table table{"updates",
-              "Vector updates, on 8 million nodes a rank",
+              "Vector updates, far beyond the cache",
               {{"kernel", "kernel"},
                {"storage", "storage"},
                {"milliseconds", "ms", 1},

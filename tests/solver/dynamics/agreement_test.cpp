@@ -114,6 +114,16 @@ TEST(ParallelAgreement, EveryFeatureAloneAndTogetherMatchesPcge) {
   expect_transprecision_to_cost_little({}, variants);
 }
 
+TEST(ParallelAgreement, TheCycleMatchesPcgeInEveryPrecision) {
+  const Settings automatic = preset_settings(Preset::automatic);
+  Variants variants{{"auto", automatic}, {"all low", lowest_precision(4)}};
+  variants["all low"].design = linear::Design::cycle;
+  (variants["fp64"] = automatic).storage = Format::fp64;
+  (variants["four steps"] = automatic).steps_at_once = 4;
+  (variants["degree 1"] = automatic).smoothing_degree = 1;
+  expect_agreement({.clay_vp = 1400}, variants);
+}
+
 TEST(ParallelAgreement, HoldsInSaturatedSoil) { expect_transprecision_to_cost_little({.clay_vp = 1400}); }
 TEST(ParallelAgreement, HoldsForAMillionthOfTheMotion) {
   expect_transprecision_to_cost_little({.peak = 8e-6});
@@ -135,7 +145,7 @@ TEST(ParallelAgreement, RanksWithNoElementsChangeNothing) {
   const auto world = Communicator::world();
   const Pier pier{.steps = 7, .kind = MotionKind::within};
   const std::vector<History> reference = pier.reference();
-  for (const Settings& settings : {gamera(), lowest_precision(4)}) {
+  for (const Settings& settings : {gamera(), lowest_precision(4), preset_settings(Preset::automatic)}) {
     Problem problem = pier.problem(Communicator::self(), settings);
     if (world.rank() != world.size() / 2) {
       problem.part = {.mesh = {.material_names = problem.part.mesh.material_names},

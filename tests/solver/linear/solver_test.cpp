@@ -43,10 +43,7 @@ struct System {
       r[k] = test::field_of(loads[k]);
       norms[k] = length(loads[k]);
     }
-    const Operator elastic = [&](const StepFields& in, const StepSums& out) {
-      for (int k = 0; k < in.count; ++k) fem::Product<double, 1>::apply(level, {}, in[k], out[k]);
-    };
-    EXPECT_EQ(solver.solve(elastic, r, norms, x, 5e-9 * norms[0], 5000), Status::converged);
+    EXPECT_EQ(solver.solve(elastic_operator(level), r, norms, x, 5e-9 * norms[0], 5000), Status::converged);
     std::vector<double> residuals(steps);
     for (int k = 0; k < steps; ++k) residuals[k] = residual(loads[k], x[k].download());
     return residuals;

@@ -1,0 +1,33 @@
+#include "io/results/json.hpp"
+#include "tests/app/program.hpp"
+
+namespace kaname::test {
+namespace {
+
+using results::Json;
+
+TEST_F(Program, BenchComparesKernelsAndSolversThatAgree) {
+  const Json json =
+      Json::parse(succeed("bench tiny.toml --json --steps 3 --only products,presets,features", 2));
+  EXPECT_EQ(json.at("machine").at(0).at("ranks"), 2);
+  EXPECT_EQ(json.at("products").at(0).at("kernel"), "assembled tet10");
+  for (const Json& row : json.at("products")) EXPECT_GT(row.at("gigaflops").get<double>(), 0);
+  EXPECT_EQ(json.at("presets").size(), 4);
+  for (const char* table : {"presets", "features"}) {
+    for (const Json& row : json.at(table)) {
+      EXPECT_LT(row.at("difference").get<double>(), 1e-5) << row;
+      EXPECT_GT(row.at("halo_megabytes").get<double>(), 0) << row;
+    }
+  }
+}
+
+TEST_F(Program, BenchNamesWhatItDoesNotKnow) {
+  for (const char* arguments : {"bench --only presets", "bench tiny.toml --presets gamera,godzilla"}) {
+    const Outcome outcome = kaname(arguments);
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_THAT(outcome.err, testing::HasSubstr("but takes some of"));
+  }
+}
+
+}  // namespace
+}  // namespace kaname::test

@@ -1,0 +1,101 @@
+#include <gmock/gmock.h>
+
+#include "solver/fem/matrix.hpp"
+#include "solver/linear/solver.hpp"
+#include "tests/solver/fem/bodies.hpp"
+
+namespace kaname::linear {
+namespace {
+
+using parallel::Communicator;
+using precision::Format;
+
+/// A hollow concrete box with walls of the given thickness, in clay cells of 4 m.
+fem::Body buried_box(const Communicator& comm, double thickness) {
+  const mesh::Layout layout{
+      {20, 20}, {{0, 20}}, {{"box", 1, {4, 4, -16}, {16, 16, -4}, thickness}}, {"clay", "concrete"}, {4, 4}};
+  return test::held_body(
+      test::part_of(comm, mesh::generate(layout)),
+      {{.vs = 150, .vp = 300, .density = 1600}, {.vs = 2100, .vp = 3400, .density = 2400}});
+}
+
+template <class Storage, int W>
+void expect_matrix_to_match_elements() {
+  using Product = fem::Product<Storage, W>;
+  const fem::Body body =
+      test::held_body(test::distorted_ground(Communicator::world()), {test::soft_clay, test::dry_rock});
+  fem::Level level(Communicator::world(), body, fem::Order::linear);
+  std::vector<Point> items;
+  for (const Point& value : test::noise(body, level.grid(), 1)) {
+    for (int w = 0; w < W; ++w) items.push_back({value[w], value[2], value[1 - w]});
+  }
+  const typename Product::In in("in", level.nodes());
+  const typename Product::Out out("out", level.nodes());
+  in.upload(items);
+  Product::apply(level, {Format::fp32, Format::fp32}, in, out);
+  const std::vector<Point> by_elements = out.download();
+  level.assemble(body);
+  Product::apply(level, {Format::fp32, Format::fp32}, in, out);
+  EXPECT_LT(test::relative_error(out.download(), by_elements), 10 * std::numeric_limits<float>::epsilon());
+}
+
+TEST(ParallelCycle, TheAssembledCoarseLevelIsTheSameOperator) {
+  expect_matrix_to_match_elements<float, 1>();
+  expect_matrix_to_match_elements<precision::Fp21, 2>();
+}
+
+TEST(Cycle, AClusterUndoesTheOperatorAmongItsNodes) {
+  const fem::Body body = buried_box(Communicator::self(), 0.5);
+  const fem::Level level(Communicator::self(), body, fem::Order::quadratic);
+  const std::vector<Cluster> clusters = find_clusters(level.comm(), body, level.grid());
+  ASSERT_GT(clusters.size(), 20);
+  const fem::BlockMatrix matrix = fem::assemble(body, level.grid());
+  const std::vector<Point> noise = test::noise(body, level.grid(), 2);
+  std::vector<Point> x(level.nodes());
+  std::vector<Point> force(level.nodes());
+  for (const Cluster& cluster : clusters) {
+    for (const int row : cluster.nodes) {
+      x[row] = noise[row];
+      for (const int column : cluster.nodes) {
+        const fem::Block* block = matrix.find(row, column);
+        for (int k = 0; block != nullptr && k < 9; ++k)
+          force[row][k / 3] += (*block)[k] * noise[column][k % 3];
+      }
+    }
+  }
+  const InnerVectors<double, 1> vectors(level);
+  vectors.r.upload(force);
+  vectors.start();
+  ClusterInverse(clusters, level.nodes()).add(1, vectors.r, vectors.p);
+  EXPECT_LT(test::relative_error(vectors.p.download(), x), 1e-4);
+}
+
+TEST(ParallelCycle, SmoothingLeavesTheCopiesOfASharedNodeAlike) {
+  const auto comm = Communicator::world();
+  const fem::Body body = buried_box(comm, 0.3);
+  const fem::Level level(comm, body, fem::Order::quadratic);
+  const InnerCg<precision::Fp21, 1> cg(level, 1, {Format::fp32, Format::fp16});
+  cg.sets[0].r.upload(test::noise(body, level.grid(), 3));
+  Chebyshev(body, level).smooth(cg, 3);
+  const std::vector<Point> step = cg.sets[0].p.download();
+  EXPECT_GT(test::length(step), 0);
+  parallel::Mail<Point> mine;
+  for (const auto& [rank, nodes] : level.grid().shared) {
+    for (const int node : nodes) mine[rank].push_back(step[node]);
+  }
+  EXPECT_TRUE(comm.exchange(mine) == mine);
+}
+
+TEST(ParallelCycle, TheTrialSmoothsThinWallsHarderAndLeavesNoTrace) {
+  const auto degree_for = [](double thickness) {
+    const fem::Body body = buried_box(Communicator::world(), thickness);
+    const fem::Level level(Communicator::world(), body, fem::Order::quadratic);
+    const Solver solver(body, level, preset_settings(Preset::automatic), {});
+    EXPECT_EQ(solver.iterations().outer, 0);
+    return solver.settings().smoothing_degree;
+  };
+  EXPECT_GT(degree_for(0.2), degree_for(4));
+}
+
+}  // namespace
+}  // namespace kaname::linear

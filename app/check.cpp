@@ -6,6 +6,7 @@
 #include "io/cases/problem.hpp"
 #include "io/results/json.hpp"
 #include "mesh/geometry.hpp"
+#include "solver/region/difficulty.hpp"
 
 namespace kaname::app {
 namespace {
@@ -119,6 +120,7 @@ class Check : public Command {
 
   void run(const parallel::Communicator& comm) const override {
     const cases::Case input = case_.read(comm);
+    if (input.solver.region == linear::Region::ann) region::load_network(comm, input.solver.network);
     Findings found{.input = input, .ranks = comm.size()};
     const dynamics::Problem problem = cases::make_problem(comm, input, found.warnings, &found.quality);
     cases::locate_receivers(comm, input, problem.part);

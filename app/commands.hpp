@@ -13,10 +13,11 @@ std::unique_ptr<Command> make_check();
 std::unique_ptr<Command> make_mesh();
 std::unique_ptr<Command> make_inspect();
 std::unique_ptr<Command> make_export();
+std::unique_ptr<Command> make_train();
 std::unique_ptr<Command> make_bench();
 
 /// In the order of `kaname --help`.
 inline constexpr std::array command_makers{make_init,    make_run,    make_check, make_mesh,
-                                           make_inspect, make_export, make_bench};
+                                           make_inspect, make_export, make_train, make_bench};
 
 }  // namespace kaname::app

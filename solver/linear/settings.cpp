@@ -20,6 +20,10 @@ Settings preset_settings(Preset preset) {
     settings.arithmetic = precision::half_is_native ? Format::fp16 : Format::fp32;
     settings.halo = Format::fp16;
     settings.steps_at_once = 4;
+    settings.region = Region::ann;
+    settings.coarse_tolerance = 0.5;
+    settings.region_tolerance = 0.3;
+    settings.fine_tolerance = 0.4;
   }
   return settings;
 }

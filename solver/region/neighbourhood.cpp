@@ -51,14 +51,16 @@ Values Neighbourhood::max(const Term& term) const {
                 [](double a, double b) { return std::max(a, b); });
 }
 
-Values Neighbourhood::ring_mean(const Values& values, const Values& element_weights) const {
-  Values means = sum([&](int e, int) {
-    const auto [a, b, c, d] = body_.mesh.elements[e];
-    return element_weights[e] * (values[a] + values[b] + values[c] + values[d]) / 4;
-  });
-  std::ranges::transform(means, sum([&](int e, int) { return element_weights[e]; }), means.begin(),
-                         std::divides());
-  return means;
+Values Neighbourhood::ring_mean(Values values, const Values& element_weights, int passes) const {
+  const Values weights = sum([&](int e, int) { return element_weights[e]; });
+  for (int pass = 0; pass < passes; ++pass) {
+    const Values sums = sum([&](int e, int) {
+      const auto [a, b, c, d] = body_.mesh.elements[e];
+      return element_weights[e] * (values[a] + values[b] + values[c] + values[d]) / 4;
+    });
+    std::ranges::transform(sums, weights, values.begin(), std::divides());
+  }
+  return values;
 }
 
 Values Neighbourhood::ring_max(const Values& values) const {

@@ -28,7 +28,8 @@ class Neighbourhood {
   Values max(const Term& term) const;
 
   /// For each vertex, the mean over its elements, by their weights, of the means of their corners' values.
-  Values ring_mean(const Values& values, const Values& element_weights) const;
+  /// Each further pass reaches one more ring of neighbours.
+  Values ring_mean(Values values, const Values& element_weights, int passes) const;
   /// The largest of the values at each vertex and its neighbours.
   Values ring_max(const Values& values) const;
 

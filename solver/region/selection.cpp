@@ -3,10 +3,15 @@
 #include <algorithm>
 
 #include "parallel/profile.hpp"
+#include "solver/region/difficulty.hpp"
 #include "solver/region/features.hpp"
 
 namespace kaname::region {
 namespace {
+
+/// Of the logarithms 1.25 to 2.25, this and 2 cost least on generated models.
+constexpr double hard_ratio = 1.75;
+constexpr double hard_difficulty = 0.5;
 
 double share_above(const parallel::Communicator& comm, const Values& values, double threshold) {
   std::array<std::int64_t, 2> counts{std::ranges::count_if(values, [&](double v) { return v > threshold; }),
@@ -28,18 +33,27 @@ double threshold_for(const parallel::Communicator& comm, const Values& values, d
   return high;
 }
 
+Values difficulty_of(const Neighbourhood& around, const linear::Settings& settings) {
+  if (settings.region == linear::Region::rule) return stiffness_over_inertia(around);
+  const Values raw = settings.region == linear::Region::measured
+                         ? measure_difficulty(around)
+                         : predict_difficulty(around, load_network(around.comm(), settings.network));
+  // Part of a stiff body is no use as a region, so even the values out along stiff elements.
+  return around.ring_mean(raw, element_stiffness(around.body()), 2);
+}
+
 }  // namespace
 
 Selection select(const parallel::Communicator& comm, const fem::Body& body,
                  const linear::Settings& settings) {
-  constexpr double hard = 1.3;
   Selection selection{.element_in_region = std::vector<std::int32_t>(body.mesh.elements.size())};
   if (settings.region == linear::Region::none || settings.design == linear::Design::jacobi) return selection;
 
   const parallel::Phase phase("region selection");
   const Neighbourhood around(comm, body);
-  const Values at_vertices = stiffness_over_inertia(around);
+  const Values at_vertices = difficulty_of(around, settings);
   const Values at_elements = around.element_max(at_vertices);
+  const double hard = settings.region == linear::Region::rule ? hard_ratio : hard_difficulty;
   const double threshold =
       settings.region_fraction ? threshold_for(comm, at_elements, *settings.region_fraction) : hard;
   for (const double value : at_vertices) selection.vertex_is_chosen.push_back(value > threshold);

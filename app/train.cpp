@@ -1,0 +1,121 @@
+#include "study/train.hpp"
+
+#include <algorithm>
+
+#include "app/commands.hpp"
+#include "core/error.hpp"
+#include "core/file.hpp"
+#include "io/cases/problem.hpp"
+#include "solver/region/difficulty.hpp"
+#include "study/train_score.hpp"
+
+namespace kaname::app {
+namespace {
+
+class Train : public Command {
+ public:
+  Usage usage() override {
+    return {"train",
+            "Trains the network that predicts where the solver converges slowly, and scores it",
+            "kaname train a.toml b.toml --out mine.h5 --test c.toml",
+            {{"CASE", &cases_, "The cases to learn from; by default, generated models"},
+             {"--out", &out_.path, "The file to write; without it, a network is only scored", "MODEL.h5"},
+             {"--from", &from_, "The network to start from, or to score in place of the built-in one",
+              "MODEL.h5"},
+             {"--test", &tests_, "A case to score the network on; may be repeated", "CASE"},
+             {"--held-out", &held_out_, "Scores it on five built-in models of kinds left out of training"},
+             {"--set", &overrides_, "Overrides a key of every case; may be repeated", "section.key=value"},
+             {"--seed", &seed_, "Of the models, the first weights and the batches; default 1", "N"},
+             {"--models", &model_count_, "How many models to generate; default 200", "N"},
+             {"--steps", &steps_, "How many batches to learn from; default 20000", "N"},
+             {"--sum", &summation_, "How ranks add their gradients; by default, the faster way",
+              "auto|allreduce|ring"},
+             {"--source", &source_, "Also writes the network as the C++ file that builds it in", "FILE.cpp"},
+             out_.overwrite_option()}};
+  }
+
+  void run(const parallel::Communicator& comm) const override {
+    check_options();
+    std::vector<study::ModelSource> tests = read_cases(comm, tests_);
+    if (held_out_) std::ranges::copy(study::held_out_models(), std::back_inserter(tests));
+    std::optional<ann::Network> start;
+    if (!from_.empty()) start = region::load_network(comm, from_);
+    if (!out_.path.empty()) train(comm, start);
+    for (const study::ModelSource& model : tests)
+      say("\n" + study::table_text(study::score_network(comm, model, out_.path.empty() ? from_ : out_.path)));
+  }
+
+ private:
+  void check_options() const {
+    const bool only_scores = cases_.empty() && source_.empty() && (held_out_ || !tests_.empty());
+    if (out_.path.empty() && !only_scores)
+      throw InputError(
+          "--out is needed to train. To score a network instead, give only --test or --held-out.");
+    if (!overrides_.empty() && cases_.empty() && tests_.empty())
+      throw InputError("--set {} has no case to apply to. Name one, or leave it out.", overrides_[0]);
+    if (model_count_ < 1 || model_count_ > 10'000)
+      throw InputError("--models {} must be from 1 to 10000.", model_count_);
+    if (steps_ < 1) throw InputError("--steps {} must be at least 1.", steps_);
+  }
+
+  ann::TrainingPlan plan() const {
+    const auto* name = std::ranges::find(ann::summation_names, summation_);
+    if (name == ann::summation_names.end())
+      throw InputError("--sum {} must be auto, allreduce or ring.", summation_);
+    return {steps_, static_cast<std::uint64_t>(seed_),
+            static_cast<ann::Summation>(name - ann::summation_names.begin())};
+  }
+
+  std::vector<study::ModelSource> read_cases(const parallel::Communicator& comm,
+                                             const std::vector<std::string>& paths) const {
+    std::vector<study::ModelSource> models;
+    models.reserve(paths.size());
+    for (const std::string& path : paths) {
+      models.push_back(
+          {path, [input = cases::read_case(comm, path, overrides_)](const parallel::Communicator& ranks) {
+             std::vector<std::string> warnings;
+             dynamics::Problem problem = cases::make_problem(ranks, input, warnings);
+             warn(warnings);
+             return problem;
+           }});
+    }
+    return models;
+  }
+
+  void train(const parallel::Communicator& comm, const std::optional<ann::Network>& start) const {
+    const ann::TrainingPlan training = plan();
+    const std::vector<study::ModelSource> models =
+        cases_.empty() ? study::training_models(model_count_, training.seed) : read_cases(comm, cases_);
+    comm.on_root([&] {
+      for (const OutputFile& file : {out_, OutputFile{source_, out_.overwrite}}) {
+        if (file.path.empty()) continue;
+        file.check();
+        file.prepare();
+      }
+    });
+    const ann::Network network = study::train_network(comm, models, start, training,
+                                                      [](const std::string& line) { say(line + "\n"); });
+    ann::write_network(comm, out_.path, network);
+    if (!source_.empty()) comm.on_root([&] { write_file(source_, study::network_source(network)); });
+    say(fmt::format("Wrote {}. A case uses it with solver.region = \"ann\" and solver.network.\n",
+                    out_.path));
+  }
+
+  std::vector<std::string> cases_;
+  std::vector<std::string> tests_;
+  cases::Overrides overrides_;
+  OutputFile out_;
+  std::string from_;
+  std::string source_;
+  std::string summation_ = "auto";
+  bool held_out_ = false;
+  int seed_ = 1;
+  int model_count_ = 200;
+  int steps_ = 20000;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_train() { return std::make_unique<Train>(); }
+
+}  // namespace kaname::app

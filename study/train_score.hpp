@@ -1,0 +1,13 @@
+#pragma once
+
+#include "study/models.hpp"
+#include "study/table.hpp"
+
+namespace kaname::study {
+
+/// What one elastic solve of a model costs with no region, the rule's, the measured one and that of the
+/// network in the file `network` (empty for the built-in one), each at its own best inner tolerances.
+/// Collective.
+Table score_network(const parallel::Communicator& comm, const ModelSource& model, const std::string& network);
+
+}  // namespace kaname::study

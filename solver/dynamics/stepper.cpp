@@ -67,6 +67,9 @@ double Stepper::find_equilibrium(double load) {
   constexpr int max_newton_iterations = 200;
   const linear::Settings& settings = solver_.settings();
   const double accepted = settings.tolerance * load;
+  // Block Jacobi leaves its residual in the smoothest modes, where it means four times the error in the
+  // motion.
+  const double aim = (settings.design == linear::Design::jacobi ? 0.25 : 0.9) * accepted;
   const std::int64_t last_iteration = solver_.iterations().outer + settings.max_iterations;
   const linear::Operator tangent = [&](const auto& in, const auto& out) {
     state_.soil.apply_tangent(in, out);
@@ -85,9 +88,8 @@ double Stepper::find_equilibrium(double load) {
     const bool is_last = rough < 3 * accepted;
     for (int k = 0; k < window_; ++k) correction_[k].set_zero();
     linear::StepNumbers left = norms_;
-    const linear::Status status =
-        solver_.solve(tangent, residual_, left, correction_, is_last ? 0.9 * accepted : rough,
-                      last_iteration - solver_.iterations().outer);
+    const linear::Status status = solver_.solve(tangent, residual_, left, correction_, is_last ? aim : rough,
+                                                last_iteration - solver_.iterations().outer);
     if (status != linear::Status::converged) norms_ = left;
     if (status == linear::Status::iteration_limit) {
       fail(load, fmt::format("solver.max_iterations = {} was reached", settings.max_iterations));

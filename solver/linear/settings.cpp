@@ -8,6 +8,7 @@ Settings preset_settings(Preset preset) {
   if (preset == Preset::pcge) {
     settings.design = Design::jacobi;
     settings.max_iterations = 50000;
+    settings.newton_tolerance = 0.001;
     settings.storage = settings.arithmetic = settings.halo = Format::fp64;
   } else if (preset == Preset::automatic) {
     settings.design = Design::cycle;

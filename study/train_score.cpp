@@ -32,7 +32,7 @@ precision::Field<double> random_load(const dynamics::Model& model) {
     Random random(low, high);
     for (double& force : forces[node]) force = random.uniform(-1, 1);
   }
-  const precision::Field<double> load("random load", grid.nodes());
+  precision::Field<double> load("random load", grid.nodes());
   load.upload(forces);
   return load;
 }

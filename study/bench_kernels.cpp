@@ -1,5 +1,8 @@
 #include "study/bench_kernels.hpp"
 
+#include <algorithm>
+#include <limits>
+
 #include "solver/dynamics/model.hpp"
 #include "solver/fem/matrix.hpp"
 #include "solver/fem/product.hpp"
@@ -26,8 +29,17 @@ void fill_with_waves(const Field& field) {
       });
 }
 
+struct Kernel {
+  std::string name;
+  Format storage;
+  Format arithmetic;
+  double vectors;
+  std::function<void()> call;
+  parallel::Cost best{.seconds = std::numeric_limits<double>::infinity()};
+};
+
 /// Each rank's own block of the operator, which spares this baseline the halo.
-parallel::Cost time_assembled(const dynamics::Model& model) {
+Kernel assembled_kernel(const dynamics::Model& model) {
   const fem::BlockMatrix matrix = fem::assemble(model.body, model.level.grid());
   const auto starts = precision::upload("row starts", matrix.row_starts);
   const auto columns = precision::upload("columns", matrix.columns);
@@ -35,7 +47,7 @@ parallel::Cost time_assembled(const dynamics::Model& model) {
   const precision::Field<double> in("in", model.level.nodes());
   const precision::Field<double> out("out", model.level.nodes());
   fill_with_waves(in);
-  return time_call(model.level.comm(), [&] {
+  const auto call = [=] {
     precision::for_range(
         "assembled product", 0, in.nodes(), KOKKOS_LAMBDA(int row) {
           precision::Triple<double> sum{};
@@ -48,54 +60,20 @@ parallel::Cost time_assembled(const dynamics::Model& model) {
         });
     parallel::count_work(18.0 * blocks.size(),
                          1.0 * (sizeof(fem::Block) + sizeof(int)) * blocks.size() + 2 * in.bytes());
-  });
+  };
+  return {"assembled tet10", Format::fp64, Format::fp64, 1, call};
 }
 
-class ProductRows {
- public:
-  ProductRows(const dynamics::Model& model, const Machine& machine)
-      : machine_(machine), assembled_(time_assembled(model)) {
-    add("assembled tet10", Format::fp64, Format::fp64, 1, assembled_);
-  }
-
-  template <class Storage, int W>
-  void add_product(const fem::Level& level, Format arithmetic) {
-    using Product = fem::Product<Storage, W>;
-    const typename Product::In in("in", level.nodes());
-    const typename Product::Out out("out", level.nodes());
-    fill_with_waves(in);
-    const fem::ProductFormats formats{arithmetic, std::min(arithmetic, Format::fp32)};
-    add(level.grid().nodes_each == 4 ? "tet4" : "tet10", format_of<Storage>, arithmetic, W,
-        time_call(level.comm(), [&] { Product::apply(level, formats, in, out); }));
-  }
-
-  Table table{"products",
-              "Products of stiffness and mass",
-              {{"kernel", "kernel"},
-               {"storage", "storage"},
-               {"arithmetic", "arithmetic"},
-               {"vectors", "vectors"},
-               {"milliseconds_per_vector", "ms a vector", 2},
-               {"gigaflops", "Gflop/s", 1},
-               {"percent_of_peak", "% of peak"},
-               {"gigabytes_per_second", "GB/s", 1},
-               {"percent_of_bandwidth", "% of memory's"},
-               {"speed_over_assembled", "x assembled", 1}}};
-
- private:
-  void add(const std::string& kernel, Format storage, Format arithmetic, double vectors,
-           const parallel::Cost& cost) {
-    const double flops = cost.flop / cost.seconds;
-    const double bandwidth = cost.bytes / cost.seconds;
-    table.rows.push_back(
-        {kernel, text_of(storage), text_of(arithmetic), vectors, 1e3 * cost.seconds / vectors, flops / 1e9,
-         100 * flops / (arithmetic == Format::fp64 ? machine_.fp64_flop : machine_.fp32_flop),
-         bandwidth / 1e9, 100 * bandwidth / machine_.bytes, assembled_.seconds * vectors / cost.seconds});
-  }
-
-  Machine machine_;
-  parallel::Cost assembled_;
-};
+template <class Storage, int W>
+Kernel element_kernel(const fem::Level& level, Format arithmetic) {
+  using Product = fem::Product<Storage, W>;
+  const typename Product::In in("in", level.nodes());
+  const typename Product::Out out("out", level.nodes());
+  fill_with_waves(in);
+  const fem::ProductFormats formats{arithmetic, std::min(arithmetic, Format::fp32)};
+  return {level.grid().nodes_each == 4 ? "tet4" : "tet10", format_of<Storage>, arithmetic, W,
+          [=, &level] { Product::apply(level, formats, in, out); }};
+}
 
 /// A new direction, p = z + beta p, and the whole fused step with its block Jacobi and dot product.
 template <class Storage>
@@ -116,17 +94,45 @@ Table bench_products(const parallel::Communicator& comm, const dynamics::Problem
                      const Machine& machine) {
   const dynamics::Model model(comm, problem);
   const fem::Level coarse(comm, model.body, fem::Order::linear);
-  ProductRows rows(model, machine);
+  std::vector<Kernel> kernels{assembled_kernel(model)};
   for (const fem::Level* level : {&model.level, &coarse}) {
-    rows.add_product<double, 1>(*level, Format::fp64);
-    rows.add_product<double, 2>(*level, Format::fp64);
-    rows.add_product<float, 1>(*level, Format::fp32);
-    rows.add_product<float, 2>(*level, Format::fp32);
-    rows.add_product<precision::Fp21, 1>(*level, Format::fp32);
-    rows.add_product<precision::Fp21, 2>(*level, Format::fp32);
-    rows.add_product<precision::Fp21, 2>(*level, Format::fp16);
+    kernels.insert(
+        kernels.end(),
+        {element_kernel<double, 1>(*level, Format::fp64), element_kernel<double, 2>(*level, Format::fp64),
+         element_kernel<float, 1>(*level, Format::fp32), element_kernel<float, 2>(*level, Format::fp32),
+         element_kernel<precision::Fp21, 1>(*level, Format::fp32),
+         element_kernel<precision::Fp21, 2>(*level, Format::fp32),
+         element_kernel<precision::Fp21, 2>(*level, Format::fp16)});
   }
-  return rows.table;
+  // In rounds, so that a busy spell of the machine does not fall on one kernel alone.
+  for (int round = 0; round < 4; ++round) {
+    for (Kernel& kernel : kernels)
+      kernel.best = std::ranges::min(kernel.best, time_call(comm, kernel.call), {}, &parallel::Cost::seconds);
+  }
+
+  Table table{"products",
+              "Products of stiffness and mass",
+              {{"kernel", "kernel"},
+               {"storage", "storage"},
+               {"arithmetic", "arithmetic"},
+               {"vectors", "vectors"},
+               {"milliseconds_per_vector", "ms a vector", 2},
+               {"gigaflops", "Gflop/s", 1},
+               {"percent_of_peak", "% of peak"},
+               {"gigabytes_per_second", "GB/s", 1},
+               {"percent_of_bandwidth", "% of memory's"},
+               {"speed_over_assembled", "x assembled", 1}}};
+  for (const Kernel& kernel : kernels) {
+    const double seconds = kernel.best.seconds / kernel.vectors;
+    const double flops = kernel.best.flop / kernel.best.seconds;
+    const double bandwidth = kernel.best.bytes / kernel.best.seconds;
+    table.rows.push_back(
+        {kernel.name, text_of(kernel.storage), text_of(kernel.arithmetic), kernel.vectors, 1e3 * seconds,
+         flops / 1e9,
+         100 * flops / (kernel.arithmetic == Format::fp64 ? machine.fp64_flop : machine.fp32_flop),
+         bandwidth / 1e9, 100 * bandwidth / machine.bytes, kernels[0].best.seconds / seconds});
+  }
+  return table;
 }
 
 Table bench_updates(const parallel::Communicator& comm, const Machine& machine) {

@@ -56,7 +56,7 @@ double measure_peak(const parallel::Communicator& comm) {
 
 parallel::Cost time_call(const parallel::Communicator& comm, const std::function<void()>& work) {
   constexpr int least_calls = 4;
-  constexpr double least_seconds = 0.15;
+  constexpr double least_seconds = 0.05;
   parallel::Cost best{.seconds = std::numeric_limits<double>::infinity()};
   double spent = 0;
   for (int call = 0; call < least_calls || spent < least_seconds; ++call) {

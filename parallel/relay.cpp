@@ -1,6 +1,7 @@
 #include "parallel/relay.hpp"
 
 #include <algorithm>
+#include <tuple>
 #include <unordered_map>
 
 #include "parallel/profile.hpp"
@@ -13,7 +14,6 @@ struct Link {
   int partner;
   std::int64_t id;
   int index;
-  auto operator<=>(const Link&) const = default;
 };
 
 /// Sends each node to a rank that its id alone decides.
@@ -27,7 +27,7 @@ Mail<Relay::Node> meet(const Communicator& comm, std::span<const Relay::Node> no
 Mail<int> linked_nodes(const Mail<Link>& mail) {
   std::vector<Link> all;
   for (const auto& [rank, links] : mail) all.insert(all.end(), links.begin(), links.end());
-  std::ranges::sort(all);
+  std::ranges::sort(all, {}, [](const Link& link) { return std::tie(link.partner, link.id, link.index); });
   Mail<int> nodes;
   for (const Link& link : all) nodes[link.partner].push_back(link.index);
   return nodes;

@@ -60,8 +60,8 @@ void Solver::choose_smoothing_degree() {
     const parallel::Cost cost = parallel::total_cost() - before;
     const double digits = std::log10(size / norms[0]);
     const double price = comm.sum(cost.flop + flop_per_byte * cost.bytes) / digits;
-    if (digits > 0 && price >= least) break;
-    if (digits > 0) std::tie(least, best) = std::pair(price, degree);
+    if (digits > 0 && price > 1.05 * least) break;  // Whole iterations make the price that uneven.
+    if (digits > 0 && price < least) std::tie(least, best) = std::pair(price, degree);
     if (spent.outer <= 12) break;  // Then the smoother is not what holds it back.
   }
   settings_.smoothing_degree = best;

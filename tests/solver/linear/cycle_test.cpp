@@ -86,15 +86,28 @@ TEST(ParallelCycle, SmoothingLeavesTheCopiesOfASharedNodeAlike) {
   EXPECT_TRUE(comm.exchange(mine) == mine);
 }
 
-TEST(ParallelCycle, TheTrialSmoothsThinWallsHarderAndLeavesNoTrace) {
-  const auto degree_for = [](double thickness) {
-    const fem::Body body = buried_box(Communicator::world(), thickness);
-    const fem::Level level(Communicator::world(), body, fem::Order::quadratic);
-    const Solver solver(body, level, preset_settings(Preset::automatic), {});
-    EXPECT_EQ(solver.iterations().outer, 0);
-    return solver.settings().smoothing_degree;
-  };
-  EXPECT_GT(degree_for(0.2), degree_for(4));
+TEST(ParallelCycle, TheTrialFindsACheapDegreeAndLeavesNoTrace) {
+  const auto comm = Communicator::world();
+  for (const double wall : {0.2, 4.0}) {
+    const fem::Body body = buried_box(comm, wall);
+    const fem::Level level(comm, body, fem::Order::quadratic);
+    const auto flop_with = [&](int degree) {
+      Settings settings = preset_settings(Preset::automatic);
+      settings.smoothing_degree = degree;
+      Solver solver(body, level, settings, {});
+      EXPECT_GT(solver.settings().smoothing_degree, 0);
+      EXPECT_EQ(solver.iterations().outer, 0);
+      const auto r = test::field_of(test::noise(body, level.grid(), 4));
+      const precision::Field<double> x("x", level.nodes());
+      StepNumbers norms{{std::sqrt(comm.sum(local_dot(level.grid().owned, r, r)[0]))}, 1};
+      const double before = parallel::total_cost().flop;
+      EXPECT_EQ(solver.solve(elastic_operator(level), {{r}, 1}, norms, {{x}, 1}, 1e-8 * norms[0], 1000),
+                Status::converged);
+      return comm.sum(parallel::total_cost().flop - before);
+    };
+    const double cheapest = std::min({flop_with(1), flop_with(2), flop_with(4), flop_with(16)});
+    EXPECT_LT(test::measured("cost over the cheapest", flop_with(0) / cheapest), 1.25) << wall;
+  }
 }
 
 }  // namespace

@@ -10,6 +10,7 @@
 #include "io/results/progress.hpp"
 #include "io/results/recorder.hpp"
 #include "io/results/summary.hpp"
+#include "parallel/summed_cost.hpp"
 
 namespace kaname::app {
 namespace {
@@ -65,7 +66,7 @@ void complete(const Communicator& comm, const Simulation& simulation, Summary& s
   summary.statistics = simulation.statistics();
   summary.settings = simulation.settings();
   parallel::Cost& cost = summary.stepping;
-  for (double* count : {&cost.flop, &cost.bytes, &cost.halo_bytes}) *count = comm.sum(*count);
+  parallel::sum_work(comm, cost);
   const std::int64_t memory = parallel::peak_memory_bytes();
   summary.peak_bytes_per_rank = static_cast<std::int64_t>(comm.max(memory));
   summary.peak_bytes = comm.sum(memory);

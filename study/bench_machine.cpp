@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "parallel/environment.hpp"
+#include "parallel/summed_cost.hpp"
 #include "precision/format.hpp"
 #include "precision/loops.hpp"
 
@@ -69,7 +70,7 @@ parallel::Cost time_call(const parallel::Communicator& comm, const std::function
     spent += cost.seconds;
     if (cost.seconds < best.seconds) best = cost;
   }
-  for (double* count : {&best.flop, &best.bytes, &best.halo_bytes}) *count = comm.sum(*count);
+  parallel::sum_work(comm, best);
   return best;
 }
 

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "parallel/profile.hpp"
+#include "parallel/summed_cost.hpp"
 #include "solver/dynamics/simulation.hpp"
 
 namespace kaname::study {
@@ -25,7 +25,7 @@ Outcome take_steps(const parallel::Communicator& comm, dynamics::Problem problem
   while (simulation.steps_done() < steps) simulation.advance();
   parallel::Cost cost = parallel::total_cost() - before;
   cost.seconds = comm.max(cost.seconds);
-  for (double* count : {&cost.flop, &cost.bytes, &cost.halo_bytes}) *count = comm.sum(*count);
+  parallel::sum_work(comm, cost);
   return {setup_seconds, cost, simulation.statistics(), simulation.slab_motion()};
 }
 

@@ -81,6 +81,7 @@ class Communicator {
   void on_root(const std::function<void()>& work) const;
 
  private:
+  friend class Group;
   explicit Communicator(MPI_Comm handle);
   void broadcast_bytes(std::span<std::byte> bytes, int root) const;
   void exchange_items(const std::map<int, std::span<const std::byte>>& parcels, std::size_t item_size,

@@ -3,6 +3,7 @@
 #include <array>
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -12,6 +13,10 @@
 #include "io/records/motion.hpp"
 #include "mesh/generator.hpp"
 #include "solver/dynamics/problem.hpp"
+
+namespace kaname::city {
+struct Plan;
+}
 
 namespace kaname::cases {
 
@@ -23,7 +28,8 @@ inline constexpr std::string_view as_run_heading = "# The case as kaname ran it"
 
 /// Where the mesh comes from, and what is done to it.
 struct MeshSpec {
-  std::optional<mesh::Layout> layout;  ///< For the built-in mesher; otherwise there is a file.
+  std::optional<mesh::Layout> layout;  ///< For the built-in mesher; otherwise there is a city or a file.
+  std::shared_ptr<const city::Plan> city;
   std::filesystem::path file;
   std::map<std::string, std::string> group_to_material;
   double metres_per_unit = 1;

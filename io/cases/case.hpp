@@ -69,6 +69,7 @@ struct Case {
   linear::Settings solver;
   std::vector<Receiver> receivers;
   std::optional<double> fields_every;
+  std::optional<double> checkpoint_every;
   std::vector<std::string> warnings;  ///< `make_problem` passes them on.
   Value document;                     ///< With overrides, defaults and absolute paths filled in.
 

@@ -8,6 +8,10 @@
 #include "parallel/communicator.hpp"
 #include "solver/dynamics/problem.hpp"
 
+namespace kaname::store {
+class Archive;
+}
+
 namespace kaname::dynamics {
 
 /// Sums over the steps so far; the same on every rank.
@@ -52,6 +56,10 @@ class Simulation {
 
   /// Takes one step. Throws SolutionError on all ranks if it finds no equilibrium, keeping the last state.
   void advance();
+
+  /// Saves the state and the statistics, or restores them before the first step. Defines the archive's nodes
+  /// and elements.
+  void carry(store::Archive& archive);
 
   int steps_done() const;
   double time() const;

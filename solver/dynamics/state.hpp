@@ -3,6 +3,10 @@
 #include "solver/dynamics/loads.hpp"
 #include "solver/fem/soil.hpp"
 
+namespace kaname::store {
+class Archive;
+}
+
 namespace kaname::dynamics {
 
 /// All that one step hands to the next, and Newmark's rule (beta 1/4, gamma 1/2) on it.
@@ -20,6 +24,9 @@ struct State {
 
   /// Ends a step.
   void accept(const precision::Field<double>& increment, const Input& input);
+
+  /// Saves it, or restores it over a state at rest. Defines the archive's nodes and elements. Collective.
+  void carry(store::Archive& archive);
 
   const Model& model;
   int steps_done = 0;

@@ -22,6 +22,9 @@ class Stepper {
   /// The next step's load b, on the free nodes. Collective.
   const precision::Field<double>& next_load();
 
+  /// Saves the state, or restores it before the first step. Collective.
+  void carry(store::Archive& archive);
+
   const State& state() const { return state_; }
   std::int64_t newton_iterations() const { return newton_iterations_; }
   double max_residual() const { return max_residual_; }

@@ -42,6 +42,7 @@ class Soil {
 
   /// Whether any rank has an element that can yield.
   bool yields() const { return yields_; }
+  const SoilMemory& memory() const { return memory_; }
 
   /// The trial motion of successive steps from the accepted state.
   struct Trial {

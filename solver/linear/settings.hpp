@@ -36,14 +36,26 @@ struct Settings {
   double region_tolerance = 0.05;
   double fine_tolerance = 0.25;
   int smoothing_degree = 0;      ///< Of `Design::cycle`; 0 to have a trial choose it.
+  int zone_degree = 0;           ///< Likewise, of the further smoothing of the zone.
   bool assemble_coarse = false;  ///< Whether FP32 products on 4-node elements use a stored matrix.
+  precision::Format outer = precision::Format::fp64;       ///< fp64 or fp32.
   precision::Format storage = precision::Format::fp32;     ///< fp64, fp32 or fp21.
   precision::Format arithmetic = precision::Format::fp32;  ///< fp64, fp32 or fp16.
   precision::Format halo = precision::Format::fp32;        ///< fp64, fp32 or fp16.
   int steps_at_once = 1;                                   ///< 1, 2 or 4.
   Region region = Region::none;
   std::optional<double> region_fraction;
+  Region zone = Region::none;
   std::string network;  ///< A path; empty for the built-in one.
+
+  /// The settings that a trial has yet to choose: those of `auto` that the case does not give.
+  struct Open {
+    bool design = false;
+    bool storage = false;
+    bool arithmetic = false;
+    bool halo = false;
+    bool steps_at_once = false;
+  } open;
 };
 
 /// All settings as a preset has them.

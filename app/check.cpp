@@ -11,10 +11,8 @@
 namespace kaname::app {
 namespace {
 
+using cases::steps_per_period;
 using results::Json;
-
-/// At this many steps a period, Newmark's method makes waves 3 % too slow.
-constexpr double steps_per_period = 10;
 
 /// What `check` has found out.
 struct Findings {

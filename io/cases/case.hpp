@@ -13,6 +13,7 @@
 #include "io/records/motion.hpp"
 #include "mesh/generator.hpp"
 #include "solver/dynamics/problem.hpp"
+#include "solver/fem/cut.hpp"
 
 namespace kaname::city {
 struct Plan;
@@ -21,6 +22,8 @@ struct Plan;
 namespace kaname::cases {
 
 inline constexpr double elements_per_wavelength = 5;
+/// At this many steps a period, Newmark's method makes waves 3 % too slow.
+inline constexpr double steps_per_period = 10;
 inline constexpr int max_steps = 10'000'000;
 
 /// How the text of `case_as_run` begins.
@@ -51,6 +54,24 @@ struct Receiver {
   std::string place;    ///< Where the case defines it, for messages.
 };
 
+/// Where the forces in a wall, lining or column are wanted.
+struct NamedCut {
+  std::string name;
+  std::string file_stem;
+  fem::Cut cut;  ///< In the user's coordinates.
+  std::string place;
+};
+
+/// Two points of a structure, whose horizontal displacement from each other is wanted.
+struct Racking {
+  std::string name;
+  std::string file_stem;
+  Point top{};
+  Point bottom{};
+  Point across{1, 0, 0};  ///< Level, and of unit length.
+  std::string place;      ///< Empty if the case does not define it.
+};
+
 /// A case whose every value has been checked. The files that it names have not been read.
 struct Case {
   std::string name;  ///< Of its file, for messages.
@@ -68,7 +89,10 @@ struct Case {
   std::optional<double> duration;  ///< Absent for up to the record's end.
   linear::Settings solver;
   std::vector<Receiver> receivers;
+  std::vector<NamedCut> sections;
+  std::vector<Racking> rackings;
   std::optional<double> fields_every;
+  std::optional<double> surface_every;
   std::optional<double> checkpoint_every;
   std::vector<std::string> warnings;  ///< `make_problem` passes them on.
   Value document;                     ///< With overrides, defaults and absolute paths filled in.

@@ -94,7 +94,7 @@ Input Loads::next() {
   std::vector<Point> forces(nodes_.size());
   for (std::size_t f = 0; f < faces_.size(); ++f) add_face(f, rigid ? Point{} : motion_.velocity, forces);
   add_sources(forces);
-  return {motion_, precision::upload("loads", forces)};
+  return {motion_, precision::upload("loads", forces), nodes_};
 }
 
 // The dashpots pull against the model's own velocity in the operator, and with the outside's here.

@@ -11,7 +11,8 @@ namespace kaname::dynamics {
 /// The input motion at a step's end, integrated from rest by Newmark's rule.
 struct Input {
   Motion motion;
-  precision::Array<Point> forces;  ///< This rank's part, on `Loads::nodes`.
+  precision::Array<Point> forces;  ///< This rank's part, on `nodes`.
+  precision::Array<int> nodes;     ///< Always `Loads::nodes`.
 };
 
 /// What drives the model: the half-space's traction, the free field beside it, and point sources.

@@ -34,6 +34,7 @@ int Simulation::steps_done() const { return parts_->stepper.state().steps_done; 
 double Simulation::time() const { return problem().start + steps_done() * problem().step; }
 std::int64_t Simulation::node_count() const { return parts_->node_count; }
 const Problem& Simulation::problem() const { return parts_->model.problem; }
+const State& Simulation::state() const { return parts_->stepper.state(); }
 const linear::Settings& Simulation::settings() const { return parts_->solver.settings(); }
 
 Statistics Simulation::statistics() const {

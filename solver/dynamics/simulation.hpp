@@ -14,6 +14,8 @@ class Archive;
 
 namespace kaname::dynamics {
 
+struct State;
+
 /// Sums over the steps so far; the same on every rank.
 struct Statistics {
   std::int64_t newton_iterations = 0;
@@ -65,6 +67,7 @@ class Simulation {
   double time() const;
   std::int64_t node_count() const;  ///< Over all ranks.
   const Problem& problem() const;
+  const State& state() const;
   const linear::Settings& settings() const;  ///< Those in force, after `auto`'s choices and any fallback.
   Statistics statistics() const;
 

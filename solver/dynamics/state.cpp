@@ -115,6 +115,7 @@ void State::accept(const Field<double>& increment, const Input& input) {
   for (int l = 0; l < fem::mechanisms; ++l)
     linear::combine(relaxed[l], model.relaxation.decay[l], relaxed[l], 1, springs.feed[l]);
   if (model.has_rigid_base()) base = input.motion;
+  last_input = input;
   ++steps_done;
 }
 

@@ -30,7 +30,8 @@ struct State {
 
   const Model& model;
   int steps_done = 0;
-  Motion base;  ///< What the fields are relative to: a rigid base's motion, or nothing.
+  Input last_input;  ///< That of the step just done; with no forces at the start.
+  Motion base;       ///< What the fields are relative to: a rigid base's motion, or nothing.
   precision::Field<double> displacement;
   precision::Field<double> velocity;
   precision::Field<double> acceleration;

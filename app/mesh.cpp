@@ -1,7 +1,7 @@
 #include "app/commands.hpp"
 #include "core/error.hpp"
 #include "io/cases/problem.hpp"
-#include "io/meshes/mesh_file.hpp"
+#include "io/meshes/own_mesh.hpp"
 
 namespace kaname::app {
 namespace {
@@ -26,15 +26,15 @@ class BuildMesh : public Command {
 
   void run(const parallel::Communicator& comm) const override {
     const cases::Case input = case_.read(comm);
-    comm.on_root([&] {
-      out_.check();
-      std::vector<std::string> warnings;
-      const mesh::Mesh whole = cases::build_mesh(input, warnings);
-      warn(warnings);
-      meshes::write_mesh(out_.prepare(), whole);
-      say(fmt::format("Wrote {} elements to {}. To run the case on them, add {}\n", whole.elements.size(),
-                      out_.path, overrides_for(input.mesh, out_.path)));
-    });
+    comm.on_root([&] { out_.check(); });
+    std::vector<std::string> warnings;
+    const mesh::Piece piece = cases::make_piece(comm, input, warnings);
+    warn(warnings);
+    comm.on_root([&] { out_.prepare(); });
+    meshes::write_prepared(comm, out_.path, piece);
+    say(fmt::format("Wrote {} elements to {}. To run the case on them, add {}\n",
+                    comm.sum(std::int64_t{std::ssize(piece.element_ids)}), out_.path,
+                    overrides_for(input.mesh, out_.path)));
   }
 
  private:

@@ -1,11 +1,13 @@
 #include "mesh/enlarge.hpp"
 
 #include <algorithm>
-#include <map>
+#include <numeric>
 
 #include "core/error.hpp"
 #include "mesh/geometry.hpp"
+#include "mesh/tiling.hpp"
 #include "mesh/topology.hpp"
+#include "parallel/numbering.hpp"
 
 namespace kaname::mesh {
 namespace {
@@ -31,65 +33,6 @@ const Children& around_shortest_diagonal(const std::vector<Point>& vertices,
     if (length(set) < (1 - 1e-6) * length(*best)) best = &set;
   }
   return *best;
-}
-
-/// For each vertex in the upper side along `axis`, its image in the lower side; -1 for other vertices.
-std::vector<std::int32_t> match_sides(const Mesh& mesh, int axis) {
-  using Place = std::array<double, 2>;
-  Snapper snap(plane_tolerance(bounds_of(mesh)));
-  const auto place_of = [&](std::int32_t vertex) {
-    return Place{snap(mesh.vertices[vertex][1 - axis]), snap(mesh.vertices[vertex][2])};
-  };
-  std::map<std::array<Place, 3>, std::vector<BoundaryFace>> places_to_faces;
-  for (const BoundaryFace& face : find_surface(mesh, connect(mesh)).bounding) {
-    if (face.axis != axis) continue;
-    std::array<Place, 3> places{};
-    std::ranges::transform(vertices_of(mesh, face), places.begin(), place_of);
-    std::ranges::sort(places);
-    places_to_faces[places].push_back(face);
-  }
-  std::vector<std::int32_t> upper_to_lower(mesh.vertices.size(), -1);
-  for (const auto& [places, faces] : places_to_faces) {
-    if (faces.size() != 2) {
-      throw InputError(
-          "the mesh cannot be tiled in {0}: the side face at {1} has no match in the opposite side. Make the "
-          "model and its mesh periodic in {0}, or leave out mesh.tile.",
-          "xy"[axis], to_text(centre(points_of(mesh, faces[0]))));
-    }
-    const int upper_face = faces[0].sign > 0 ? 0 : 1;
-    for (const std::int32_t upper : vertices_of(mesh, faces[upper_face])) {
-      for (const std::int32_t lower : vertices_of(mesh, faces[1 - upper_face])) {
-        if (place_of(upper) == place_of(lower)) upper_to_lower[upper] = lower;
-      }
-    }
-  }
-  return upper_to_lower;
-}
-
-Mesh repeat(const Mesh& mesh, int axis, int copies) {
-  if (copies == 1) return mesh;
-  const std::vector<std::int32_t> upper_to_lower = match_sides(mesh, axis);
-  const Bounds bounds = bounds_of(mesh);
-  Mesh row{.material_names = mesh.material_names};
-  row.elements.reserve(mesh.elements.size() * copies);
-  std::vector<std::int32_t> vertex_to_copy(mesh.vertices.size(), -1);
-  for (int copy = 0; copy < copies; ++copy) {
-    const std::vector<std::int32_t> previous = vertex_to_copy;
-    std::ranges::fill(vertex_to_copy, -1);
-    for (std::size_t upper = 0; upper < previous.size(); ++upper) {
-      if (upper_to_lower[upper] >= 0) vertex_to_copy[upper_to_lower[upper]] = previous[upper];
-    }
-    for (std::size_t vertex = 0; vertex < previous.size(); ++vertex) {
-      if (vertex_to_copy[vertex] >= 0) continue;
-      vertex_to_copy[vertex] = static_cast<std::int32_t>(row.vertices.size());
-      row.vertices.emplace_back(mesh.vertices[vertex])[axis] += copy * (bounds.max[axis] - bounds.min[axis]);
-    }
-    for (const auto& [a, b, c, d] : mesh.elements) {
-      row.elements.push_back({vertex_to_copy[a], vertex_to_copy[b], vertex_to_copy[c], vertex_to_copy[d]});
-    }
-    std::ranges::copy(mesh.element_to_material, std::back_inserter(row.element_to_material));
-  }
-  return row;
 }
 
 }  // namespace
@@ -118,11 +61,25 @@ Mesh refine(const Mesh& mesh) {
   return fine;
 }
 
+Piece refine(const parallel::Communicator& comm, const Piece& piece) {
+  Piece fine{.vertex_ids = piece.vertex_ids};
+  comm.agree([&] { fine.mesh = refine(piece.mesh); });
+  const std::int64_t first_midpoint = parallel::end_of_ids(comm, piece.vertex_ids);
+  for (const std::int64_t edge : parallel::number_keys(comm, edge_keys(piece.mesh, piece.vertex_ids)).numbers)
+    fine.vertex_ids.push_back(first_midpoint + edge);
+  for (const std::int64_t parent : piece.element_ids) {
+    for (int child = 0; child < 8; ++child) fine.element_ids.push_back(8 * parent + child);
+  }
+  return fine;
+}
+
 Mesh tile(const Mesh& mesh, int nx, int ny) {
   if (nx < 1 || ny < 1)
     throw InputError("mesh.tile is [{}, {}], but both counts must be at least 1.", nx, ny);
   check_element_count(static_cast<double>(mesh.elements.size()) * nx * ny, "the tiled mesh");
-  return repeat(repeat(mesh, 0, nx), 1, ny);
+  std::vector<int> all(std::size_t{1} * nx * ny);
+  std::iota(all.begin(), all.end(), 0);
+  return Tiling(mesh, {nx, ny}).make(all).mesh;
 }
 
 }  // namespace kaname::mesh

@@ -1,12 +1,15 @@
 #pragma once
 
-#include "mesh/mesh.hpp"
+#include "mesh/piece.hpp"
 
 namespace kaname::mesh {
 
 /// Splits each element of a prepared mesh in eight, along the shortest diagonal of its inner octahedron.
 /// Element e becomes 8e to 8e + 7. Throws InputError past `max_elements`.
 Mesh refine(const Mesh& mesh);
+
+/// Likewise, each rank its own piece, with the ids that refining the whole mesh would give. Collective.
+Piece refine(const parallel::Communicator& comm, const Piece& piece);
 
 /// Repeats a prepared mesh towards +x and +y as one connected body. Throws InputError if the faces of
 /// opposite sides that would be joined do not match, or past `max_elements`.

@@ -14,6 +14,14 @@ void check_element_count(double count, std::string_view cause) {
       cause, count, max_elements);
 }
 
+void check_share(double count, int ranks, std::string_view cause) {
+  if (count <= static_cast<double>(max_elements) * ranks) return;
+  throw InputError(
+      "{} would have {:.3g} elements on {} rank{}, but a rank may have at most {}. Use more ranks, larger "
+      "elements or a smaller model.",
+      cause, count, ranks, ranks > 1 ? "s" : "", max_elements);
+}
+
 Bounds bounds_of(const Mesh& mesh) {
   Bounds bounds{mesh.vertices.front(), mesh.vertices.front()};
   for (const Point& vertex : mesh.vertices) {

@@ -14,6 +14,9 @@ inline constexpr std::int64_t max_elements = 100'000'000;
 /// Throws InputError if `count` is over `max_elements`. `cause` is the subject of the message.
 void check_element_count(double count, std::string_view cause);
 
+/// Throws InputError if `count` elements in all would give each of `ranks` over `max_elements`.
+void check_share(double count, int ranks, std::string_view cause);
+
 /// Of all vertices, of which there must be one.
 Bounds bounds_of(const Mesh& mesh);
 

@@ -1,12 +1,14 @@
 #include "mesh/part.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <utility>
 
-#include "mesh/geometry.hpp"
-#include "mesh/partition.hpp"
-#include "mesh/side_profiles.hpp"
+#include "core/random.hpp"
+#include "mesh/piece.hpp"
+#include "mesh/side_stretches.hpp"
 #include "mesh/topology.hpp"
+#include "parallel/sharing.hpp"
 
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -15,118 +17,57 @@
 namespace kaname::mesh {
 namespace {
 
-using parallel::Mail;
-
-struct SentStratum {
-  std::int32_t profile;
-  Stratum stratum;
-};
-
-/// The root's messages: every rank's part, in that rank's own numbering.
-struct Post {
-  Mail<Point> vertices;
-  Mail<std::int64_t> vertex_ids;
-  Mail<Tetrahedron> elements;
-  Mail<std::int32_t> materials;
-  Mail<std::int64_t> element_ids;
-  Mail<BoundaryFace> faces;
-  Mail<SentStratum> strata;
-};
-
-void pack_elements(const Mesh& whole, Post& post) {
-  std::vector<int> vertex_to_last_rank(whole.vertices.size(), -1);
-  std::vector<std::int32_t> vertex_to_local(whole.vertices.size());
-  for (const auto& [rank, element_ids] : post.element_ids) {
-    std::vector<std::int64_t>& vertex_ids = post.vertex_ids[rank];
-    for (const std::int64_t element : element_ids) {
-      for (const std::int32_t vertex : whole.elements[element]) {
-        if (std::exchange(vertex_to_last_rank[vertex], rank) != rank) vertex_ids.push_back(vertex);
-      }
-    }
-    std::ranges::sort(vertex_ids);
-    std::vector<Point>& vertices = post.vertices[rank];
-    for (const std::int64_t vertex : vertex_ids) {
-      vertex_to_local[vertex] = static_cast<std::int32_t>(vertices.size());
-      vertices.push_back(whole.vertices[vertex]);
-    }
-    std::vector<Tetrahedron>& elements = post.elements[rank];
-    std::vector<std::int32_t>& materials = post.materials[rank];
-    for (const std::int64_t element : element_ids) {
-      const auto [a, b, c, d] = whole.elements[element];
-      elements.push_back({vertex_to_local[a], vertex_to_local[b], vertex_to_local[c], vertex_to_local[d]});
-      materials.push_back(whole.element_to_material[element]);
+Bounds bounds_of_all(const parallel::Communicator& comm, const Mesh& mesh) {
+  std::array<double, 6> reach{};
+  reach.fill(std::numeric_limits<double>::lowest());
+  for (const Point& vertex : mesh.vertices) {
+    for (int axis = 0; axis < 3; ++axis) {
+      reach[axis] = std::max(reach[axis], -vertex[axis]);
+      reach[3 + axis] = std::max(reach[3 + axis], vertex[axis]);
     }
   }
+  comm.max(reach);
+  return {{-reach[0], -reach[1], -reach[2]}, {reach[3], reach[4], reach[5]}};
 }
 
-/// Renumbers a rank's faces, and packs the profiles that they name.
-void pack_faces(int rank, const std::vector<SideProfile>& profiles, Post& post) {
-  const std::vector<std::int64_t>& element_ids = post.element_ids[rank];
-  std::map<std::int32_t, std::int32_t> profile_to_local;
-  for (BoundaryFace& face : post.faces[rank]) {
-    face.element =
-        static_cast<std::int32_t>(std::ranges::lower_bound(element_ids, face.element) - element_ids.begin());
-    if (face.profile < 0) continue;
-    const auto [entry, is_new] = profile_to_local.emplace(face.profile, profile_to_local.size());
-    if (is_new) {
-      for (const Stratum& stratum : profiles[face.profile])
-        post.strata[rank].push_back({entry->second, stratum});
-    }
-    face.profile = entry->second;
+/// A face that two ranks hold is no outer face, even if a sliver leaves it within a bounding plane.
+std::vector<BoundaryFace> find_boundary(const parallel::Communicator& comm, const Part& part) {
+  std::vector<BoundaryFace> faces = find_surface(part.mesh, connect(part.mesh), part.bounds).bounding;
+  std::vector<parallel::Key> keys;
+  for (const BoundaryFace& face : faces) {
+    std::array<std::int32_t, 3> vertices = vertices_of(part.mesh, face);
+    std::ranges::sort(vertices);
+    const std::uint64_t others = Random(part.vertex_ids[vertices[1]], part.vertex_ids[vertices[2]]).bits();
+    keys.push_back({part.vertex_ids[vertices[0]], static_cast<std::int64_t>(others)});
   }
-}
-
-Post pack(const Mesh& whole, int ranks, std::span<const int> material_weights) {
-  const Adjacency adjacency = connect(whole);
-  const std::vector<std::int32_t> element_to_rank = partition(whole, adjacency, ranks, material_weights);
-  Post post;
-  for (std::int64_t element = 0; element < std::ssize(whole.elements); ++element) {
-    post.element_ids[element_to_rank[element]].push_back(element);
+  for (const auto& [rank, shared] : parallel::find_shared(comm, keys)) {
+    for (const int face : shared) faces[face].element = -1;
   }
-  pack_elements(whole, post);
-  std::vector<BoundaryFace> faces = find_surface(whole, adjacency).bounding;
-  const std::vector<SideProfile> profiles = assign_profiles(whole, faces);
-  for (const BoundaryFace& face : faces) post.faces[element_to_rank[face.element]].push_back(face);
-  for (int rank = 0; rank < ranks; ++rank) pack_faces(rank, profiles, post);
-  return post;
-}
-
-template <class T>
-std::vector<T> deliver(const parallel::Communicator& comm, Mail<T>& mail) {
-  return std::move(comm.exchange(std::exchange(mail, {}))[0]);
+  std::erase_if(faces, [](const BoundaryFace& face) { return face.element < 0; });
+  return faces;
 }
 
 }  // namespace
 
-Part distribute(const parallel::Communicator& comm, Mesh whole, std::span<const int> material_weights) {
-  Part part;
-  Post post;
-  comm.on_root([&] {
-    const Bounds bounds = bounds_of(whole);
-    part.origin = 0.5 * (bounds.min + bounds.max);
-    part.bounds = {bounds.min - part.origin, bounds.max - part.origin};
-    part.mesh.material_names = whole.material_names;
-    for (Point& vertex : whole.vertices) vertex = vertex - part.origin;
-    post = pack(whole, comm.size(), material_weights);
-  });
-  whole = {};
-  comm.broadcast(part.origin);
-  comm.broadcast(part.bounds);
-  comm.broadcast(part.mesh.material_names);
-  part.mesh.vertices = deliver(comm, post.vertices);
-  part.mesh.elements = deliver(comm, post.elements);
-  part.mesh.element_to_material = deliver(comm, post.materials);
-  part.vertex_ids = deliver(comm, post.vertex_ids);
-  part.element_ids = deliver(comm, post.element_ids);
-  part.faces = deliver(comm, post.faces);
-  for (const auto& [profile, stratum] : deliver(comm, post.strata)) {
-    part.profiles.resize(profile + 1);
-    part.profiles[profile].push_back(stratum);
-  }
+Part finish(const parallel::Communicator& comm, Piece piece, std::int64_t faces_at_once) {
+  const Bounds bounds = bounds_of_all(comm, piece.mesh);
+  const Point origin = 0.5 * (bounds.min + bounds.max);
+  Part part{.mesh = std::move(piece.mesh),
+            .origin = origin,
+            .bounds = {bounds.min - origin, bounds.max - origin},
+            .vertex_ids = std::move(piece.vertex_ids),
+            .element_ids = std::move(piece.element_ids)};
+  for (Point& vertex : part.mesh.vertices) vertex = vertex - origin;
+  part.faces = find_boundary(comm, part);
+  share_out_profiles(comm, part, faces_at_once);
 #ifdef __GLIBC__
-  malloc_trim(0);  // Or the root would hold the whole mesh's freed pages throughout the run.
+  malloc_trim(0);  // Or a rank would hold the freed pages of meshes and graphs throughout the run.
 #endif
   return part;
+}
+
+Part distribute(const parallel::Communicator& comm, Mesh whole, std::span<const int> material_weights) {
+  return finish(comm, scatter(comm, std::move(whole), material_weights));
 }
 
 }  // namespace kaname::mesh

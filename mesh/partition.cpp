@@ -13,48 +13,63 @@ namespace {
 /// With fewer elements a part, METIS runs out of vertices to bisect and says so on standard output.
 constexpr std::int64_t min_elements_for_metis = 16;
 
-std::vector<idx_t> weigh(const Mesh& mesh, std::span<const int> material_weights) {
-  std::vector<idx_t> weights(mesh.elements.size(), 1);
-  if (material_weights.empty()) return weights;
-  std::ranges::transform(mesh.element_to_material, weights.begin(),
-                         [&](std::int32_t material) { return material_weights[material]; });
+/// `method` is one of METIS's two, and `excess` is in thousandths of the mean weight.
+std::vector<std::int32_t> run_metis(decltype(METIS_PartGraphKway)* method, const Graph& graph, idx_t parts,
+                                    idx_t excess) {
   // METIS may add weights in 32 bits.
-  const std::int64_t divisor = 1 + (std::accumulate(weights.begin(), weights.end(), std::int64_t{0}) >> 29);
-  for (idx_t& weight : weights) weight = std::max<idx_t>(1, weight / divisor);
-  return weights;
+  const std::int64_t divisor = 1 + (std::reduce(graph.weights.begin(), graph.weights.end()) >> 29);
+  std::vector<idx_t> weights(graph.weights.size());
+  std::ranges::transform(graph.weights, weights.begin(),
+                         [&](std::int64_t weight) { return std::max<std::int64_t>(1, weight / divisor); });
+  std::vector<idx_t> starts(graph.starts.begin(), graph.starts.end());
+  std::vector<idx_t> neighbours(graph.neighbours.begin(), graph.neighbours.end());
+  std::array<idx_t, METIS_NOPTIONS> options{};
+  METIS_SetDefaultOptions(options.data());
+  options[METIS_OPTION_UFACTOR] = excess;
+  idx_t points = static_cast<idx_t>(weights.size()), constraints = 1, cut = 0;
+  std::vector<idx_t> point_to_part(points);
+  const int status = method(&points, &constraints, starts.data(), neighbours.data(), weights.data(), nullptr,
+                            nullptr, &parts, nullptr, nullptr, options.data(), &cut, point_to_part.data());
+  if (status == METIS_ERROR_MEMORY) throw std::bad_alloc();
+  if (status != METIS_OK) {
+    throw OutputError("METIS could not cut {} elements in {} parts (status {}). Try another number of ranks.",
+                      points, parts, status);
+  }
+  return {point_to_part.begin(), point_to_part.end()};
 }
 
 }  // namespace
 
+std::vector<int> element_weights(const Mesh& mesh, std::span<const int> material_weights) {
+  const int least = material_weights.empty() ? 1 : std::ranges::min(material_weights);
+  std::vector<int> weights(mesh.elements.size());
+  std::ranges::transform(mesh.element_to_material, weights.begin(), [&](std::size_t material) {
+    return material < material_weights.size() ? material_weights[material] : least;
+  });
+  return weights;
+}
+
 std::vector<std::int32_t> partition(const Mesh& mesh, const Adjacency& adjacency, int parts,
                                     std::span<const int> material_weights) {
-  auto elements = static_cast<idx_t>(mesh.elements.size());
-  std::vector<idx_t> element_to_part(elements);
+  const std::int64_t elements = std::ssize(mesh.elements);
   if (parts == 1 || elements < min_elements_for_metis * parts) {
+    std::vector<std::int32_t> element_to_part(elements);
     for (std::int64_t element = 0; element < elements; ++element)
       element_to_part[element] = element * parts / elements;
-    return {element_to_part.begin(), element_to_part.end()};
+    return element_to_part;
   }
-  std::vector<idx_t> first{0}, neighbours;
-  neighbours.reserve(4 * mesh.elements.size());
+  Graph graph;
+  std::ranges::copy(element_weights(mesh, material_weights), std::back_inserter(graph.weights));
+  graph.neighbours.reserve(4 * mesh.elements.size());
   for (const auto& around : adjacency.element_to_neighbours) {
-    std::ranges::remove_copy(around, std::back_inserter(neighbours), Adjacency::outside);
-    first.push_back(static_cast<idx_t>(neighbours.size()));
+    std::ranges::remove_copy(around, std::back_inserter(graph.neighbours), Adjacency::outside);
+    graph.starts.push_back(static_cast<std::int32_t>(graph.neighbours.size()));
   }
-  std::vector<idx_t> weights = weigh(mesh, material_weights);
-  std::array<idx_t, METIS_NOPTIONS> options{};
-  METIS_SetDefaultOptions(options.data());
-  options[METIS_OPTION_UFACTOR] = 10;  // At most 1 % above the mean weight.
-  idx_t constraints = 1, count = parts, cut = 0;
-  const int status =
-      METIS_PartGraphKway(&elements, &constraints, first.data(), neighbours.data(), weights.data(), nullptr,
-                          nullptr, &count, nullptr, nullptr, options.data(), &cut, element_to_part.data());
-  if (status == METIS_ERROR_MEMORY) throw std::bad_alloc();
-  if (status != METIS_OK) {
-    throw OutputError("METIS could not cut {} elements in {} parts (status {}). Try another number of ranks.",
-                      elements, parts, status);
-  }
-  return {element_to_part.begin(), element_to_part.end()};
+  return run_metis(METIS_PartGraphKway, graph, parts, 10);
+}
+
+std::vector<std::int32_t> halve(const Graph& graph) {
+  return run_metis(METIS_PartGraphRecursive, graph, 2, 1);
 }
 
 }  // namespace kaname::mesh

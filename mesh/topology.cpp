@@ -100,7 +100,10 @@ Adjacency connect(const Mesh& mesh) {
 }
 
 Surface find_surface(const Mesh& mesh, const Adjacency& adjacency) {
-  const Bounds bounds = bounds_of(mesh);
+  return find_surface(mesh, adjacency, bounds_of(mesh));
+}
+
+Surface find_surface(const Mesh& mesh, const Adjacency& adjacency, const Bounds& bounds) {
   Surface surface;
   for (std::int32_t element = 0; element < mesh.elements.size(); ++element) {
     for (int f = 0; f < 4; ++f) {
@@ -142,6 +145,17 @@ std::int32_t Edges::between(std::int32_t a, std::int32_t b) const {
   const auto all = higher_.begin();
   return static_cast<std::int32_t>(
       std::lower_bound(all + vertex_to_first_[a], all + vertex_to_first_[a + 1], b) - all);
+}
+
+std::vector<std::array<std::int64_t, 2>> edge_keys(const Mesh& mesh,
+                                                   std::span<const std::int64_t> vertex_ids) {
+  const Edges edges(mesh);
+  std::vector<std::array<std::int64_t, 2>> keys(edges.size());
+  for (const Tetrahedron& t : mesh.elements) {
+    for (const auto& [a, b] : edge_to_corners)
+      keys[edges.between(t[a], t[b])] = {vertex_ids[std::min(t[a], t[b])], vertex_ids[std::max(t[a], t[b])]};
+  }
+  return keys;
 }
 
 }  // namespace kaname::mesh

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "mesh/mesh.hpp"
@@ -30,6 +31,8 @@ struct Surface {
 };
 
 Surface find_surface(const Mesh& mesh, const Adjacency& adjacency);
+/// Likewise for a piece of a model that has these bounds.
+Surface find_surface(const Mesh& mesh, const Adjacency& adjacency, const Bounds& bounds);
 
 std::array<std::int32_t, 3> vertices_of(const Mesh& mesh, const BoundaryFace& face);
 std::array<Point, 3> points_of(const Mesh& mesh, const BoundaryFace& face);
@@ -46,5 +49,9 @@ class Edges {
   std::vector<std::int32_t> vertex_to_first_;
   std::vector<std::int32_t> higher_;
 };
+
+/// For each of `Edges`, the ids of its ends, the lower first. These ascend if `vertex_ids` do.
+std::vector<std::array<std::int64_t, 2>> edge_keys(const Mesh& mesh,
+                                                   std::span<const std::int64_t> vertex_ids);
 
 }  // namespace kaname::mesh

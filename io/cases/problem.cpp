@@ -5,10 +5,12 @@
 
 #include "core/error.hpp"
 #include "io/cases/locate.hpp"
-#include "io/meshes/mesh_file.hpp"
+#include "io/cases/seed.hpp"
+#include "mesh/balance.hpp"
 #include "mesh/enlarge.hpp"
 #include "mesh/geometry.hpp"
-#include "mesh/prepare.hpp"
+#include "mesh/survey.hpp"
+#include "mesh/tiling.hpp"
 
 namespace kaname::cases {
 namespace {
@@ -19,32 +21,32 @@ void append(Warnings& warnings, const Warnings& more) {
   warnings.insert(warnings.end(), more.begin(), more.end());
 }
 
-mesh::Mesh generate_mesh(const Case& input, const mesh::Layout& layout) {
-  mesh::Mesh whole;
-  try {
-    whole = mesh::generate(layout);
-  } catch (const InputError& error) {
-    throw InputError("{}: {}", input.name, error.what());
-  }
-  mesh::prepare(whole, input.name);
-  return whole;
+/// The springs of a yielding element add about a sixth to its work.
+std::vector<int> material_weights(const Case& input) {
+  std::vector<int> weights(input.materials.size());
+  std::ranges::transform(input.materials, weights.begin(),
+                         [](const fem::Material& material) { return material.yields() ? 7 : 6; });
+  return weights;
 }
 
-mesh::Mesh import_mesh(const Case& input, Warnings& warnings) {
+/// This rank's share of the mesh before it is refined.
+mesh::Piece coarse_piece(const parallel::Communicator& comm, const Case& input, Warnings& warnings) {
   const MeshSpec& spec = input.mesh;
-  meshes::MeshFile file = meshes::read_mesh(spec.file);
-  if (file.format == "kaname-mesh" && spec.metres_per_unit != 1) {
-    throw InputError("{}: is kaname's own mesh, which is in metres. Remove mesh.units.", file.name);
+  const std::vector<int> weights = material_weights(input);
+  const double tiles = 1.0 * spec.tile[0] * spec.tile[1];
+  const auto check_size = [&](std::int64_t seed_elements) {
+    mesh::check_share(std::pow(8.0, spec.refine) * tiles * static_cast<double>(comm.sum(seed_elements)),
+                      comm.size(), input.name + ": mesh.refine with mesh.tile");
+  };
+  if (std::optional<mesh::Piece> slice = tiles == 1 ? slice_seed(comm, input, warnings) : std::nullopt) {
+    check_size(std::ssize(slice->element_ids));
+    return mesh::balance(comm, std::move(*slice), weights);
   }
-  append(warnings, file.warnings);
-  const std::vector<std::int64_t> numbers = file.element_numbers;
-  mesh::Mesh whole = meshes::assign_materials(std::move(file), input.material_names(), spec.group_to_material,
-                                              spec.metres_per_unit);
-  const std::int64_t mirrored = mesh::prepare(whole, spec.file.string(), numbers).mirrored_elements;
-  if (mirrored > 0) {
-    warnings.push_back(fmt::format("{}: {} mirrored elements were repaired.", spec.file.string(), mirrored));
-  }
-  return whole;
+  mesh::Mesh seed;
+  comm.on_root([&] { seed = build_seed(input, warnings); });
+  check_size(std::ssize(seed.elements));
+  return tiles == 1 ? mesh::scatter(comm, std::move(seed), weights)
+                    : mesh::tile(comm, std::move(seed), spec.tile, weights);
 }
 
 /// What the sides tell of the ground, free of the structures in and on it.
@@ -126,19 +128,24 @@ SensorSite load_shaking(const parallel::Communicator& comm, const Shaking& shaki
 
 }  // namespace
 
+mesh::Piece make_piece(const parallel::Communicator& comm, const Case& input, Warnings& warnings) {
+  constexpr double tolerated_imbalance = 1.02;
+  const std::vector<int> weights = material_weights(input);
+  mesh::Piece piece = coarse_piece(comm, input, warnings);
+  for (int k = 0; k < input.mesh.refine; ++k) {
+    piece = mesh::refine(comm, piece);
+    if (mesh::imbalance(comm, piece, weights) > tolerated_imbalance)
+      piece = mesh::balance(comm, std::move(piece), weights);
+  }
+  return piece;
+}
+
 mesh::Mesh build_mesh(const Case& input, Warnings& warnings) {
-  const MeshSpec& spec = input.mesh;
-  mesh::Mesh whole = spec.layout ? generate_mesh(input, *spec.layout) : import_mesh(input, warnings);
-  const auto [nx, ny] = spec.tile;
-  mesh::check_element_count(std::pow(8.0, spec.refine) * nx * ny * whole.elements.size(),
-                            input.name + ": mesh.refine with mesh.tile");
-  for (int k = 0; k < spec.refine; ++k) whole = mesh::refine(whole);
-  if (nx * ny > 1) whole = mesh::tile(whole, nx, ny);
-  return whole;
+  return make_piece(parallel::Communicator::self(), input, warnings).mesh;
 }
 
 dynamics::Problem make_problem(const parallel::Communicator& comm, const Case& input, Warnings& warnings,
-                               mesh::Quality* quality) {
+                               mesh::Quality* quality, mesh::Structures* /*structures*/) {
   dynamics::Problem problem{.materials = input.materials,
                             .band = input.band,
                             .start = input.start,
@@ -152,15 +159,8 @@ dynamics::Problem make_problem(const parallel::Communicator& comm, const Case& i
   const SensorSite site =
       input.motion ? load_shaking(comm, *input.motion, input.duration, problem, found) : SensorSite{};
 
-  mesh::Mesh whole;
-  comm.on_root([&] {
-    whole = build_mesh(input, found);
-    if (quality != nullptr) *quality = mesh::measure(whole);
-  });
-  std::vector<int> weights;  // The springs of a yielding element add about a sixth to its work.
-  weights.reserve(input.materials.size());
-  for (const fem::Material& material : input.materials) weights.push_back(material.yields() ? 7 : 6);
-  problem.part = mesh::distribute(comm, std::move(whole), weights);
+  problem.part = mesh::finish(comm, make_piece(comm, input, found));
+  if (quality != nullptr) *quality = mesh::survey(comm, problem.part);
 
   check_sources(comm, input, problem.part);
   if (input.motion) check_sensor(input, problem.kind, site, survey_ground(comm, problem), found);

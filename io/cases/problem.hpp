@@ -4,16 +4,24 @@
 #include <vector>
 
 #include "io/cases/case.hpp"
+#include "mesh/piece.hpp"
 #include "mesh/quality.hpp"
+#include "mesh/structures.hpp"
 
 namespace kaname::cases {
 
-/// The whole mesh on this rank alone: generated or read, prepared, refined and tiled. Throws InputError.
+/// This rank's share of the case's mesh, tiled and refined in place. The root gets the warnings.
+/// Throws InputError. Collective.
+mesh::Piece make_piece(const parallel::Communicator& comm, const Case& input,
+                       std::vector<std::string>& warnings);
+
+/// The whole of that mesh, on this rank alone.
 mesh::Mesh build_mesh(const Case& input, std::vector<std::string>& warnings);
 
-/// Has the root read the records and build the mesh, and shares them out. Adds the same warnings on every
-/// rank. If `quality` is given, the root measures the whole mesh into it. Throws InputError. Collective.
+/// Has the root read the records, and gives each rank its part of the mesh. Adds the same warnings on every
+/// rank. If all ranks give `quality`, the whole mesh is measured into it. Throws InputError. Collective.
 dynamics::Problem make_problem(const parallel::Communicator& comm, const Case& input,
-                               std::vector<std::string>& warnings, mesh::Quality* quality = nullptr);
+                               std::vector<std::string>& warnings, mesh::Quality* quality = nullptr,
+                               mesh::Structures* structures = nullptr);
 
 }  // namespace kaname::cases

@@ -1,0 +1,59 @@
+#include "io/cases/seed.hpp"
+
+#include "core/error.hpp"
+#include "io/meshes/mesh_file.hpp"
+#include "io/meshes/own_mesh.hpp"
+#include "mesh/prepare.hpp"
+
+namespace kaname::cases {
+namespace {
+
+void check_own_units(const MeshSpec& spec) {
+  if (spec.metres_per_unit == 1) return;
+  throw InputError("{}: is kaname's own mesh, which is in metres. Remove mesh.units.", spec.file.string());
+}
+
+mesh::Mesh generate_mesh(const Case& input, const mesh::Layout& layout) {
+  mesh::Mesh whole;
+  try {
+    whole = mesh::generate(layout);
+  } catch (const InputError& error) {
+    throw InputError("{}: {}", input.name, error.what());
+  }
+  mesh::prepare(whole, input.name);
+  return whole;
+}
+
+mesh::Mesh import_mesh(const Case& input, std::vector<std::string>& warnings) {
+  const MeshSpec& spec = input.mesh;
+  meshes::MeshFile file = meshes::read_mesh(spec.file);
+  if (file.format == "kaname-mesh") check_own_units(spec);
+  warnings.insert(warnings.end(), file.warnings.begin(), file.warnings.end());
+  const std::vector<std::int64_t> numbers = file.element_numbers;
+  mesh::Mesh whole = meshes::assign_materials(std::move(file), input.material_names(), spec.group_to_material,
+                                              spec.metres_per_unit);
+  const std::int64_t mirrored = mesh::prepare(whole, spec.file.string(), numbers).mirrored_elements;
+  if (mirrored > 0) {
+    warnings.push_back(fmt::format("{}: {} mirrored elements were repaired.", spec.file.string(), mirrored));
+  }
+  return whole;
+}
+
+}  // namespace
+
+mesh::Mesh build_seed(const Case& input, std::vector<std::string>& warnings) {
+  return input.mesh.layout ? generate_mesh(input, *input.mesh.layout) : import_mesh(input, warnings);
+}
+
+std::optional<mesh::Piece> slice_seed(const parallel::Communicator& comm, const Case& input,
+                                      std::vector<std::string>& warnings) {
+  const MeshSpec& spec = input.mesh;
+  if (spec.file.empty()) return std::nullopt;
+  std::optional<mesh::Piece> piece = meshes::read_prepared(comm, spec.file, warnings);
+  if (!piece) return std::nullopt;
+  check_own_units(spec);
+  meshes::assign_materials(comm, *piece, spec.file.string(), input.material_names(), spec.group_to_material);
+  return piece;
+}
+
+}  // namespace kaname::cases

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "mesh/piece.hpp"
+
+namespace kaname::meshes {
+
+/// Writes the project's own mesh from all ranks' pieces, in the order of their ids. A checksum vouches that
+/// it has passed `mesh::prepare`. Throws OutputError. Collective.
+void write_prepared(const parallel::Communicator& comm, const std::filesystem::path& path,
+                    const mesh::Piece& piece);
+
+/// Reads an even slice of the elements on each rank, with the file's own material names. Gives nothing for a
+/// file that `write_prepared` did not leave as it is; `read_mesh` reads those. Throws InputError. Collective.
+std::optional<mesh::Piece> read_prepared(const parallel::Communicator& comm,
+                                         const std::filesystem::path& path,
+                                         std::vector<std::string>& warnings);
+
+/// As the `assign_materials` of a whole file, for slices of the file `name`. Collective.
+void assign_materials(const parallel::Communicator& comm, mesh::Piece& piece, const std::string& name,
+                      const std::vector<std::string>& material_names,
+                      const std::map<std::string, std::string>& group_to_material);
+
+}  // namespace kaname::meshes

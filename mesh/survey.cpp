@@ -1,0 +1,82 @@
+#include "mesh/survey.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "mesh/topology.hpp"
+#include "parallel/numbering.hpp"
+
+namespace kaname::mesh {
+namespace {
+
+using parallel::Communicator;
+
+/// Of the 10-node elements, in the lower sides across the axes that are marked.
+std::int64_t nodes_in_sides(const Communicator& comm, const Part& part, std::array<bool, 3> is_marked) {
+  std::vector<parallel::Key> keys;
+  for (const BoundaryFace& face : part.faces) {
+    if (face.sign > 0 || !is_marked[face.axis]) continue;
+    for (const std::int32_t a : vertices_of(part.mesh, face)) {
+      for (const std::int32_t b : vertices_of(part.mesh, face)) {
+        if (a <= b) keys.push_back({part.vertex_ids[a], part.vertex_ids[b]});
+      }
+    }
+  }
+  std::ranges::sort(keys);
+  return parallel::number_keys(comm, keys).count;
+}
+
+std::int64_t count_nodes(const Communicator& comm, const Part& part, Counts tiles) {
+  const std::int64_t vertices = parallel::end_of_ids(comm, part.vertex_ids);
+  const std::int64_t edges = parallel::number_keys(comm, edge_keys(part.mesh, part.vertex_ids)).count;
+  const std::int64_t x_side = nodes_in_sides(comm, part, {true, false, false});
+  const std::int64_t y_side = nodes_in_sides(comm, part, {false, true, false});
+  const std::int64_t corner = x_side + y_side - nodes_in_sides(comm, part, {true, true, false});
+  const std::int64_t nx = tiles[0], ny = tiles[1];
+  return nx * ny * (vertices + edges) - (nx - 1) * ny * x_side - nx * (ny - 1) * y_side +
+         (nx - 1) * (ny - 1) * corner;
+}
+
+void merge_materials(const Communicator& comm, std::vector<MaterialShare>& shares, std::int64_t copies) {
+  std::vector<double> sums, largest;
+  for (const MaterialShare& share : shares) {
+    const auto count = static_cast<double>(share.elements);
+    sums.insert(sums.end(), {count, share.volume, count * share.mean_size});
+    largest.insert(largest.end(), {share.max_size, share.longest_edge});
+  }
+  comm.sum(std::span(sums));
+  comm.max(std::span(largest));
+  for (std::size_t m = 0; m < shares.size(); ++m) {
+    shares[m] = {.elements = copies * static_cast<std::int64_t>(sums[3 * m]),
+                 .volume = static_cast<double>(copies) * sums[3 * m + 1],
+                 .mean_size = sums[3 * m + 2] / std::max(1.0, sums[3 * m]),
+                 .max_size = largest[2 * m],
+                 .longest_edge = largest[2 * m + 1]};
+  }
+}
+
+}  // namespace
+
+Quality survey(const Communicator& comm, const Part& part, Counts tiles) {
+  const Mesh& mesh = part.mesh;
+  Quality quality{.materials = std::vector<MaterialShare>(mesh.material_names.size()),
+                  .min_shape = std::numeric_limits<double>::max()};
+  if (!mesh.elements.empty()) quality = measure(mesh);
+  const std::int64_t copies = std::int64_t{tiles[0]} * tiles[1];
+  quality.nodes = count_nodes(comm, part, tiles);
+  quality.volume = static_cast<double>(copies) * comm.sum(quality.volume);
+  quality.poor_elements = copies * comm.sum(quality.poor_elements);
+  merge_materials(comm, quality.materials, copies);
+
+  const double worst = comm.min(quality.min_shape);
+  const auto holder = static_cast<int>(comm.min(quality.min_shape == worst ? comm.rank() : comm.size()));
+  comm.broadcast(quality.worst_position, holder);
+  quality.worst_position = quality.worst_position + part.origin;
+  quality.min_shape = worst;
+  std::vector<double> shapes(mesh.elements.size());
+  for (std::size_t e = 0; e < shapes.size(); ++e) shapes[e] = shape(mesh.corners(e));
+  quality.median_shape = parallel::quantile(comm, shapes, {}, comm.sum(std::int64_t{std::ssize(shapes)}) / 2);
+  return quality;
+}
+
+}  // namespace kaname::mesh

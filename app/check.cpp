@@ -2,8 +2,7 @@
 
 #include "app/commands.hpp"
 #include "core/error.hpp"
-#include "io/cases/locate.hpp"
-#include "io/cases/problem.hpp"
+#include "io/cases/dry_run.hpp"
 #include "io/results/json.hpp"
 #include "mesh/geometry.hpp"
 #include "solver/region/difficulty.hpp"
@@ -120,8 +119,7 @@ class Check : public Command {
     const cases::Case input = case_.read(comm);
     if (input.solver.region == linear::Region::ann) region::load_network(comm, input.solver.network);
     Findings found{.input = input, .ranks = comm.size()};
-    const dynamics::Problem problem = cases::make_problem(comm, input, found.warnings, &found.quality);
-    cases::locate_receivers(comm, input, problem.part);
+    const dynamics::Problem problem = cases::dry_run(comm, input, found.warnings, found.quality);
     found.steps = problem.steps;
     warn(found.warnings);
     comm.on_root([&] { say(json_ ? as_json(found) : as_text(found)); });

@@ -26,18 +26,7 @@ std::int64_t nodes_in_sides(const Communicator& comm, const Part& part, std::arr
   return parallel::number_keys(comm, keys).count;
 }
 
-std::int64_t count_nodes(const Communicator& comm, const Part& part, Counts tiles) {
-  const std::int64_t vertices = parallel::end_of_ids(comm, part.vertex_ids);
-  const std::int64_t edges = parallel::number_keys(comm, edge_keys(part.mesh, part.vertex_ids)).count;
-  const std::int64_t x_side = nodes_in_sides(comm, part, {true, false, false});
-  const std::int64_t y_side = nodes_in_sides(comm, part, {false, true, false});
-  const std::int64_t corner = x_side + y_side - nodes_in_sides(comm, part, {true, true, false});
-  const std::int64_t nx = tiles[0], ny = tiles[1];
-  return nx * ny * (vertices + edges) - (nx - 1) * ny * x_side - nx * (ny - 1) * y_side +
-         (nx - 1) * (ny - 1) * corner;
-}
-
-void merge_materials(const Communicator& comm, std::vector<MaterialShare>& shares, std::int64_t copies) {
+void merge_materials(const Communicator& comm, std::vector<MaterialShare>& shares) {
   std::vector<double> sums, largest;
   for (const MaterialShare& share : shares) {
     const auto count = static_cast<double>(share.elements);
@@ -47,8 +36,8 @@ void merge_materials(const Communicator& comm, std::vector<MaterialShare>& share
   comm.sum(std::span(sums));
   comm.max(std::span(largest));
   for (std::size_t m = 0; m < shares.size(); ++m) {
-    shares[m] = {.elements = copies * static_cast<std::int64_t>(sums[3 * m]),
-                 .volume = static_cast<double>(copies) * sums[3 * m + 1],
+    shares[m] = {.elements = static_cast<std::int64_t>(sums[3 * m]),
+                 .volume = sums[3 * m + 1],
                  .mean_size = sums[3 * m + 2] / std::max(1.0, sums[3 * m]),
                  .max_size = largest[2 * m],
                  .longest_edge = largest[2 * m + 1]};
@@ -57,16 +46,16 @@ void merge_materials(const Communicator& comm, std::vector<MaterialShare>& share
 
 }  // namespace
 
-Quality survey(const Communicator& comm, const Part& part, Counts tiles) {
+Quality survey(const Communicator& comm, const Part& part) {
   const Mesh& mesh = part.mesh;
   Quality quality{.materials = std::vector<MaterialShare>(mesh.material_names.size()),
                   .min_shape = std::numeric_limits<double>::max()};
   if (!mesh.elements.empty()) quality = measure(mesh);
-  const std::int64_t copies = std::int64_t{tiles[0]} * tiles[1];
-  quality.nodes = count_nodes(comm, part, tiles);
-  quality.volume = static_cast<double>(copies) * comm.sum(quality.volume);
-  quality.poor_elements = copies * comm.sum(quality.poor_elements);
-  merge_materials(comm, quality.materials, copies);
+  quality.nodes = parallel::end_of_ids(comm, part.vertex_ids) +
+                  parallel::number_keys(comm, edge_keys(mesh, part.vertex_ids)).count;
+  quality.volume = comm.sum(quality.volume);
+  quality.poor_elements = comm.sum(quality.poor_elements);
+  merge_materials(comm, quality.materials);
 
   const double worst = comm.min(quality.min_shape);
   const auto holder = static_cast<int>(comm.min(quality.min_shape == worst ? comm.rank() : comm.size()));
@@ -77,6 +66,21 @@ Quality survey(const Communicator& comm, const Part& part, Counts tiles) {
   for (std::size_t e = 0; e < shapes.size(); ++e) shapes[e] = shape(mesh.corners(e));
   quality.median_shape = parallel::quantile(comm, shapes, {}, comm.sum(std::int64_t{std::ssize(shapes)}) / 2);
   return quality;
+}
+
+void repeat_survey(const Communicator& comm, const Part& part, Counts tiles, Quality& quality) {
+  const std::int64_t x_side = nodes_in_sides(comm, part, {true, false, false});
+  const std::int64_t y_side = nodes_in_sides(comm, part, {false, true, false});
+  const std::int64_t corner = x_side + y_side - nodes_in_sides(comm, part, {true, true, false});
+  const std::int64_t nx = tiles[0], ny = tiles[1], copies = nx * ny;
+  quality.nodes =
+      copies * quality.nodes - (nx - 1) * ny * x_side - nx * (ny - 1) * y_side + (nx - 1) * (ny - 1) * corner;
+  quality.volume *= static_cast<double>(copies);
+  quality.poor_elements *= copies;
+  for (MaterialShare& share : quality.materials) {
+    share.elements *= copies;
+    share.volume *= static_cast<double>(copies);
+  }
 }
 
 }  // namespace kaname::mesh

@@ -5,8 +5,10 @@
 
 namespace kaname::mesh {
 
-/// Measures the whole model from its parts, for every rank, in the user's coordinates. With `tiles`, it
-/// measures what repeating the model would give, at the cost of one tile. Collective.
-Quality survey(const parallel::Communicator& comm, const Part& part, Counts tiles = {1, 1});
+/// Measures the whole model from its parts, for every rank, in the user's coordinates. Collective.
+Quality survey(const parallel::Communicator& comm, const Part& part);
+
+/// Turns the survey of a model into that of its tiling, without making the tiles. Collective.
+void repeat_survey(const parallel::Communicator& comm, const Part& part, Counts tiles, Quality& quality);
 
 }  // namespace kaname::mesh

@@ -127,8 +127,13 @@ TEST(ParallelPieces, StretchesOfTheSidesGiveTheProfilesOfTheWhole) {
 
 TEST(ParallelPieces, ASurveyOfOneTileMeasuresAllTiles) {
   const Mesh seed = moved_far(generate(built_ground()));
-  const Part part = distribute(world(), seed);
-  const Quality found = survey(world(), part, {3, 2}), expected = measure(tile(seed, 3, 2));
+  const auto survey_tiles = [](const Mesh& one, Counts tiles) {
+    const Part part = distribute(world(), one);
+    Quality quality = survey(world(), part);
+    repeat_survey(world(), part, tiles, quality);
+    return quality;
+  };
+  const Quality found = survey_tiles(seed, {3, 2}), expected = measure(tile(seed, 3, 2));
   EXPECT_EQ(found.nodes, expected.nodes);
   EXPECT_NEAR(found.volume, expected.volume, 1e-5);
   EXPECT_NEAR(found.min_shape, expected.min_shape, 1e-8);
@@ -136,7 +141,7 @@ TEST(ParallelPieces, ASurveyOfOneTileMeasuresAllTiles) {
   EXPECT_NEAR(found.worst_position[1], 4e6 + 8, 8);
   EXPECT_EQ(found.materials[concrete].elements, expected.materials[concrete].elements);
   EXPECT_NEAR(found.materials[clay].mean_size, expected.materials[clay].mean_size, 1e-8);
-  EXPECT_EQ(survey(world(), distribute(world(), generate(flat_ground())), {10'000, 10'000}).nodes,
+  EXPECT_EQ(survey_tiles(generate(flat_ground()), {10'000, 10'000}).nodes,
             std::int64_t{120'001} * 80'001 * 9);
 }
 

@@ -1,0 +1,46 @@
+#include "io/cases/dry_run.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "io/cases/locate.hpp"
+#include "io/cases/seed.hpp"
+#include "mesh/survey.hpp"
+
+namespace kaname::cases {
+
+dynamics::Problem dry_run(const parallel::Communicator& comm, const Case& input,
+                          std::vector<std::string>& warnings, mesh::Quality& quality,
+                          mesh::Structures* structures) {
+  Case first = input;
+  const mesh::Counts tiles = std::exchange(first.mesh.tile, {1, 1});
+  first.sources.clear();
+  dynamics::Problem problem = make_problem(comm, first, warnings, &quality, structures);
+  mesh::Part& part = problem.part;
+  if (tiles != first.mesh.tile) {
+    comm.on_root([&] {
+      std::vector<std::string> repeated;
+      const mesh::Tiling sides_match(build_seed(input, repeated), tiles);
+    });
+    mesh::repeat_survey(comm, part, tiles, quality);
+  }
+
+  // Each point moves to its place in the first tile; one outside all tiles stays outside.
+  first.sources = input.sources;
+  for (const int axis : {0, 1}) {
+    const double start = part.origin[axis] + part.bounds.min[axis];
+    const double pitch = part.bounds.max[axis] - part.bounds.min[axis];
+    const auto fold = [&](Point& at) {
+      at[axis] -= pitch * std::clamp(std::floor((at[axis] - start) / pitch), 0.0, tiles[axis] - 1.0);
+    };
+    for (dynamics::Source& source : first.sources) fold(source.at);
+    for (Receiver& receiver : first.receivers) fold(receiver.at);
+    part.bounds.max[axis] += (tiles[axis] - 1) * pitch;
+  }
+  check_sources(comm, first, part);
+  locate_receivers(comm, first, part);
+  return problem;
+}
+
+}  // namespace kaname::cases

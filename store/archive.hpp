@@ -63,6 +63,7 @@ class Archive {
   struct Items {
     std::size_t count = 0;
     std::optional<Route> route;  ///< From the file's rows, when restoring.
+    std::size_t held = 0;        ///< How many of those this rank reads.
   };
 
   Archive(const parallel::Communicator& comm, File file, bool restoring);

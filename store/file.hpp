@@ -83,7 +83,10 @@ class File {
   std::string text_attribute(const std::string& name) const;
 
  private:
+  friend class GrowingFile;
   struct State;
+  /// Goes on with a whole file that is under its temporary name.
+  static File reopen(const parallel::Communicator& comm, const std::filesystem::path& path);
   explicit File(std::unique_ptr<State> state);
   std::unique_ptr<State> state_;
 };

@@ -14,25 +14,29 @@ class PartialFile {
     return path.string() + ".partial";
   }
 
-  /// Makes an empty file under the temporary name.
-  explicit PartialFile(const std::filesystem::path& path);
+  enum class Start { empty, as_kept };
+
+  /// Makes an empty file under the temporary name, or takes over the one that is there.
+  explicit PartialFile(const std::filesystem::path& path, Start start = Start::empty);
   PartialFile(const PartialFile&) = delete;
   PartialFile& operator=(const PartialFile&) = delete;
-  /// Removes the file unless it was published.
+  /// Removes the file unless it was kept.
   ~PartialFile();
 
   /// Claims room for `bytes` more, and for the records that describe them.
   void reserve(std::int64_t bytes);
 
-  /// Gives back unused room, waits for the disk, and gives the file its final name.
+  /// Gives back unused room, waits for the disk, and lets the file outlive a failure. Returns its length.
+  std::int64_t keep();
+
+  /// Keeps the file, and gives it its final name.
   void publish();
 
  private:
-  [[noreturn]] void fail(int error) const;
-
   std::filesystem::path path_;
   int descriptor_ = -1;
   std::int64_t end_ = 0;  ///< No less than the size that the file would have if flushed.
+  bool kept_ = false;
   bool published_ = false;
 };
 

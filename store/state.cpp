@@ -1,8 +1,11 @@
 #include "store/state.hpp"
 
 #include <algorithm>
+#include <cstring>
+#include <exception>
 
 #include "core/error.hpp"
+#include "store/lost_writes.hpp"
 
 namespace kaname::store {
 namespace {
@@ -70,6 +73,9 @@ void File::State::attempt(const std::string& item, const std::function<void()>& 
   comm.agree([&] {
     try {
       work();
+      if (const int error = take_lost_write(); error != 0) {
+        throw Failure(fmt::format("{} on rank {}", std::strerror(error), comm.rank()));
+      }
     } catch (const Failure& failure) {
       const std::string subject = item.empty() ? "" : fmt::format("\"{}\" ", item);
       if (writing) {
@@ -81,6 +87,13 @@ void File::State::attempt(const std::string& item, const std::function<void()>& 
           path.string(), subject, failure.what());
     }
   });
+}
+
+// Closing is collective, but an exception may be this rank's alone.
+File::State::~State() {
+  if (writing && comm.size() > 1 && std::uncaught_exceptions() > 0) file.release();
+  file = {};
+  take_lost_write();  // It concerns no later file.
 }
 
 File::File(std::unique_ptr<State> state) : state_(std::move(state)) {}

@@ -70,9 +70,18 @@ struct File::State {
   bool writing = false;
   std::optional<PartialFile> disk;  ///< On the root, while writing.
   Handle file;
+  std::vector<std::int64_t> bounds;  ///< Where the values of each table that was written start and end.
+
+  ~State();
 
   /// Runs `work` on all ranks, and turns a Failure on any into the user's error on all.
   void attempt(const std::string& item, const std::function<void()>& work);
+
+  /// Creates or opens the file under its temporary name, to write. Collective.
+  void start(PartialFile::Start how);
+
+  /// Makes the file whole on disk. Collective.
+  void flush();
 
   /// Claims room on disk. Collective.
   void reserve(std::int64_t bytes);

@@ -39,7 +39,8 @@ void File::State::transfer(const std::string& item, const std::function<void()>&
 
 void File::State::write_table(const std::string& name, hid_t type, const void* values, std::int64_t first,
                               std::int64_t count, std::int64_t total, int columns) {
-  reserve(total * columns * static_cast<std::int64_t>(H5Tget_size(type)));
+  const std::int64_t bytes = total * columns * static_cast<std::int64_t>(H5Tget_size(type));
+  reserve(bytes);
   const Handle space = make_space(total, columns);
   Handle dataset;
   attempt(name, [&] {
@@ -54,6 +55,9 @@ void File::State::write_table(const std::string& name, hid_t type, const void* v
     select_rows(space, first, count, columns);
     checked(H5Dwrite(dataset, type, make_space(count, columns), space, H5P_DEFAULT, values));
   });
+  if (total == 0) return;
+  const auto offset = static_cast<std::int64_t>(H5Dget_offset(dataset));
+  bounds.insert(bounds.end(), {offset, offset + bytes});
 }
 
 void File::State::write_attribute(const std::string& name, hid_t type, const void* value) {
@@ -71,23 +75,44 @@ void File::State::write_attribute(const std::string& name, hid_t type, const voi
   });
 }
 
-File File::create(const parallel::Communicator& comm, const std::filesystem::path& path,
-                  const Format& format) {
-  File result(std::unique_ptr<State>(new State{comm, path, true}));
-  State& state = *result.state_;
+void File::State::start(PartialFile::Start how) {
+  const bool fresh = how == PartialFile::Start::empty;
   comm.on_root([&] {
-    PartialFile(path).reserve(0);  // A trial only: HDF5 gives the room up as it empties the file.
-    state.disk.emplace(path);
+    if (fresh) PartialFile(path).reserve(0);  // A trial only: HDF5 gives the room up as it empties the file.
+    disk.emplace(path, how);
   });
-  state.attempt("", [&] {
+  // MPI may hang if only some ranks can open a file.
+  comm.agree([&] {
+    if (std::filesystem::is_directory(std::filesystem::absolute(path).parent_path())) return;
+    throw OutputError("{}: rank {} does not see its folder. Choose a place that all nodes share.",
+                      path.string(), comm.rank());
+  });
+  attempt("", [&] {
     const Handle access = make_access();
     // The 1.8 format has checksums on its records, and every HDF5 in use reads it.
     checked(H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18));
     checked(H5Pset_sieve_buf_size(access, 0));  // So that a write fails when it is made, not at closing.
     if (comm.size() > 1) checked(H5Pset_fapl_mpio(access, comm.handle(), MPI_INFO_NULL));
-    state.file =
-        Handle(H5Fcreate(PartialFile::temporary_name(path).c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access));
+    const std::filesystem::path name = PartialFile::temporary_name(path);
+    file = Handle(fresh ? H5Fcreate(name.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access)
+                        : H5Fopen(name.c_str(), H5F_ACC_RDWR, access));
   });
+}
+
+void File::State::flush() {
+  transfer("", [&] { checked(H5Fflush(file, H5F_SCOPE_LOCAL)); });
+}
+
+File File::reopen(const parallel::Communicator& comm, const std::filesystem::path& path) {
+  File result(std::unique_ptr<State>(new State{comm, path, true}));
+  result.state_->start(PartialFile::Start::as_kept);
+  return result;
+}
+
+File File::create(const parallel::Communicator& comm, const std::filesystem::path& path,
+                  const Format& format) {
+  File result(std::unique_ptr<State>(new State{comm, path, true}));
+  result.state_->start(PartialFile::Start::empty);
   result.set_attribute("kind", format.kind);
   result.set_attribute<std::int32_t>("format_version", format.version);
   return result;
@@ -120,7 +145,7 @@ void File::set_attribute(const std::string& name, const std::string& text) {
 }
 
 void File::flush() {
-  state_->transfer("", [&] { checked(H5Fflush(state_->file, H5F_SCOPE_LOCAL)); });
+  state_->flush();
   state_->comm.on_root([&] {
     if (state_->disk) state_->disk->publish();
   });

@@ -10,6 +10,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 option(KANAME_TESTS "Build the tests" ON)
 option(KANAME_WARNINGS_AS_ERRORS "Fail the build on a warning in the source" OFF)
 set(KANAME_ARCH_FLAGS "-march=native" CACHE STRING "Compiler flags that choose the processor")
+set(KANAME_BACKEND "" CACHE STRING "A backend that Kokkos must have: OPENMP or CUDA")
 
 include(cmake/dependencies.cmake)
 include(cmake/modules.cmake)

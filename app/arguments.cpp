@@ -4,8 +4,7 @@
 
 #include "app/commands.hpp"
 #include "core/error.hpp"
-#include "parallel/environment.hpp"
-#include "precision/format.hpp"
+#include "parallel/backend.hpp"
 
 namespace kaname::app {
 namespace {
@@ -37,9 +36,8 @@ void add_command(CLI::App& program, const Usage& usage) {
 
 std::unique_ptr<Command> parse_arguments(int argc, const char* const* argv) {
   CLI::App program("Simulates how ground, tunnels and buildings shake together in an earthquake.", "kaname");
-  program.set_version_flag("--version", fmt::format("kaname {} (backend {}, FP16 arithmetic {})",
-                                                    KANAME_VERSION, parallel::Environment::backend(),
-                                                    precision::half_is_native ? "native" : "emulated"));
+  program.set_version_flag("--version",
+                           fmt::format("kaname {} ({})", KANAME_VERSION, parallel::describe_backend()));
   program.footer("Example:\n  kaname init site.toml && mpirun -n 2 kaname run site.toml");
   program.require_subcommand(0, 1);
   std::map<std::string, std::unique_ptr<Command>> commands;

@@ -1,9 +1,22 @@
 find_package(Kokkos REQUIRED)
+if(KANAME_BACKEND AND NOT KANAME_BACKEND IN_LIST Kokkos_DEVICES)
+  set(found "The Kokkos in ${Kokkos_DIR} has ${Kokkos_DEVICES}")
+  unset(Kokkos_DIR CACHE)
+  message(FATAL_ERROR "${found}, and this preset needs ${KANAME_BACKEND}. Point Kokkos_ROOT at one that has it.")
+endif()
 add_library(kaname_kokkos INTERFACE)
 if(TARGET trilinos_kokkoscore)
   # Debian's Kokkos comes out of Trilinos, and its Kokkos::kokkos names a folder that does not exist.
   target_include_directories(kaname_kokkos SYSTEM INTERFACE ${Kokkos_INCLUDE_DIRS})
   target_link_libraries(kaname_kokkos INTERFACE trilinos_kokkoscore)
+  # It also names libdl by a path that a cross build lacks.
+  set_property(TARGET trilinos_kokkoscore PROPERTY INTERFACE_LINK_LIBRARIES ${CMAKE_DL_LIBS})
+elseif(CUDA IN_LIST Kokkos_DEVICES)
+  target_link_libraries(kaname_kokkos INTERFACE $<LINK_ONLY:Kokkos::kokkos>)
+  # Eigen stays on the host, and must lay out its types alike under both compilers.
+  add_compile_definitions(KANAME_CUDA EIGEN_NO_CUDA EIGEN_DONT_VECTORIZE)
+  include(${CMAKE_CURRENT_LIST_DIR}/cuda.cmake)
+  cmake_language(DEFER CALL kaname_split_off_device_code)
 else()
   target_link_libraries(kaname_kokkos INTERFACE Kokkos::kokkos)
 endif()

@@ -7,6 +7,8 @@
 #include <cstdio>
 #include <thread>
 
+#include "parallel/backend.hpp"
+
 namespace kaname::parallel {
 namespace {
 
@@ -31,7 +33,7 @@ Environment::Environment() {
   int provided = 0;
   MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
   MPI_Comm_dup(MPI_COMM_WORLD, &failure_channel);
-  Kokkos::initialize();
+  start_backend();
 }
 
 Environment::~Environment() {

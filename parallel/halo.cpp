@@ -121,14 +121,14 @@ Halo::Halo(const Communicator& comm, const Mail<int>& shared) : comm_(comm) {
     term_starts.push_back(static_cast<int>(terms.size()));
   }
   const std::size_t capacity = entries.size() * 3 * precision::max_steps * sizeof(double);
+  outgoing_ = MessageBuffer("halo outgoing", capacity);
+  incoming_ = MessageBuffer("halo incoming", capacity);
   plan_ = {precision::upload("halo entries", entries),
            precision::upload("halo message starts", message_starts_),
            precision::upload("halo term starts", term_starts),
            precision::upload("halo terms", terms),
-           precision::Array<unsigned char>("halo outgoing", capacity),
-           precision::Array<unsigned char>("halo incoming", capacity)};
-  host_outgoing_ = Kokkos::create_mirror_view(plan_.outgoing);
-  host_incoming_ = Kokkos::create_mirror_view(plan_.incoming);
+           outgoing_.for_kernels(),
+           incoming_.for_kernels()};
   requests_.resize(2 * neighbours_.size());
 }
 
@@ -140,15 +140,14 @@ void Halo::begin(const Values<Real>& values, Format wire) {
   const Phase phase("halo");
   with_wire_type(wire, [&]<class Wire>(Wire) {
     pack_messages<Wire>(plan_, values);
-    // Also waits for the packing, which MPI cannot see.
-    Kokkos::deep_copy(host_outgoing_, plan_.outgoing);
     const Layout<Wire> layout{values.vectors};
+    outgoing_.hand_to_mpi(sizeof(Wire) * layout.start(neighbours_.size(), message_starts_.back()));
     for (int m = 0; m < neighbours_.size(); ++m) {
       const std::size_t first = sizeof(Wire) * layout.start(m, message_starts_[m]);
       const auto size = static_cast<int>(sizeof(Wire) * layout.start(m + 1, message_starts_[m + 1]) - first);
-      MPI_Irecv(host_incoming_.data() + first, size, MPI_BYTE, neighbours_[m], tag, comm_.handle(),
+      MPI_Irecv(incoming_.for_mpi() + first, size, MPI_BYTE, neighbours_[m], tag, comm_.handle(),
                 &requests_[2 * m]);
-      MPI_Isend(host_outgoing_.data() + first, size, MPI_BYTE, neighbours_[m], tag, comm_.handle(),
+      MPI_Isend(outgoing_.for_mpi() + first, size, MPI_BYTE, neighbours_[m], tag, comm_.handle(),
                 &requests_[2 * m + 1]);
       count_halo(size);
     }
@@ -164,8 +163,11 @@ void Halo::end(const Values<Real>& values, Format wire) {
     const Wait wait;
     MPI_Waitall(static_cast<int>(requests_.size()), requests_.data(), MPI_STATUSES_IGNORE);
   }
-  Kokkos::deep_copy(plan_.incoming, host_incoming_);
-  with_wire_type(wire, [&]<class Wire>(Wire) { add_messages<Wire>(plan_, values); });
+  with_wire_type(wire, [&]<class Wire>(Wire) {
+    const Layout<Wire> layout{values.vectors};
+    incoming_.hand_to_kernels(sizeof(Wire) * layout.start(neighbours_.size(), message_starts_.back()));
+    add_messages<Wire>(plan_, values);
+  });
 }
 
 template void Halo::begin(const Values<float>&, Format);

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "parallel/communicator.hpp"
+#include "parallel/message_buffer.hpp"
 #include "precision/field.hpp"
 #include "precision/format.hpp"
 
@@ -64,14 +65,12 @@ class Halo {
   template <class Real>
   void end(const Values<Real>& values, precision::Format wire);
 
-  using Staging = decltype(Kokkos::create_mirror_view(precision::Array<unsigned char>()));
-
   Communicator comm_;
   std::vector<int> neighbours_;
   std::vector<int> message_starts_{0};
   Plan plan_;
-  Staging host_outgoing_;
-  Staging host_incoming_;
+  MessageBuffer outgoing_;
+  MessageBuffer incoming_;
   std::vector<MPI_Request> requests_;
 };
 

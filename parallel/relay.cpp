@@ -43,8 +43,8 @@ Relay::Messages::Messages(const Mail<int>& rank_to_nodes) {
     starts.push_back(all.size());
   }
   const std::size_t capacity = all.size() * precision::max_steps * sizeof(precision::Triple<double>);
-  side = {precision::upload("relay nodes", all), precision::Array<unsigned char>("relay buffer", capacity)};
-  staging = Kokkos::create_mirror_view(side.buffer);
+  buffer = MessageBuffer("relay buffer", capacity);
+  side = {precision::upload("relay nodes", all), buffer.for_kernels()};
 }
 
 Relay::Relay(const Communicator& comm, std::span<const Node> sources, std::span<const Node> targets)
@@ -73,23 +73,22 @@ void Relay::deliver(std::size_t bytes_each) {
   const auto size = [&](const Messages& messages, int m) {
     return static_cast<int>(bytes_each * (messages.starts[m + 1] - messages.starts[m]));
   };
-  // Also waits for the packing, which MPI cannot see.
-  Kokkos::deep_copy(out_.staging, out_.side.buffer);
+  out_.buffer.hand_to_mpi(bytes_each * out_.starts.back());
   MPI_Request* request = requests_.data();
   for (int m = 0; m < in_.ranks.size(); ++m) {
-    MPI_Irecv(in_.staging.data() + bytes_each * in_.starts[m], size(in_, m), MPI_BYTE, in_.ranks[m], tag,
+    MPI_Irecv(in_.buffer.for_mpi() + bytes_each * in_.starts[m], size(in_, m), MPI_BYTE, in_.ranks[m], tag,
               comm_.handle(), request++);
   }
   for (int m = 0; m < out_.ranks.size(); ++m) {
-    MPI_Isend(out_.staging.data() + bytes_each * out_.starts[m], size(out_, m), MPI_BYTE, out_.ranks[m], tag,
-              comm_.handle(), request++);
+    MPI_Isend(out_.buffer.for_mpi() + bytes_each * out_.starts[m], size(out_, m), MPI_BYTE, out_.ranks[m],
+              tag, comm_.handle(), request++);
     if (out_.ranks[m] != comm_.rank()) count_halo(size(out_, m));
   }
   {
     const Wait wait;
     MPI_Waitall(static_cast<int>(requests_.size()), requests_.data(), MPI_STATUSES_IGNORE);
   }
-  Kokkos::deep_copy(in_.side.buffer, in_.staging);
+  in_.buffer.hand_to_kernels(bytes_each * in_.starts.back());
 }
 
 }  // namespace kaname::parallel

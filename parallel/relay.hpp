@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "parallel/communicator.hpp"
+#include "parallel/message_buffer.hpp"
 #include "precision/field.hpp"
 
 namespace kaname::parallel {
@@ -55,7 +56,7 @@ class Relay {
     explicit Messages(const Mail<int>& rank_to_nodes);
 
     Side side;
-    decltype(Kokkos::create_mirror_view(side.buffer)) staging;
+    MessageBuffer buffer;
     std::vector<int> ranks;
     std::vector<std::size_t> starts{0};
   };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <Kokkos_Core.hpp>
+#include <cstring>
 #include <span>
 #include <string>
 #include <vector>
@@ -23,7 +24,7 @@ using HostSpan = Kokkos::View<T*, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>;
 
 template <class T>
 Array<T> upload(const std::string& label, const std::vector<T>& values) {
-  Array<T> array(label, values.size());
+  Array<T> array(Kokkos::view_alloc(label, Kokkos::WithoutInitializing), values.size());
   Kokkos::deep_copy(array, HostSpan<const T>(values.data(), values.size()));
   return array;
 }
@@ -35,11 +36,38 @@ std::vector<T> download(const Array<T>& array) {
   return values;
 }
 
+/// The hint has a GPU take a large kernel as the launch's argument, and not wait for its constant memory.
+inline auto range_policy(int first, int last) {
+  return Kokkos::Experimental::require(Kokkos::RangePolicy<Kokkos::IndexType<int>>(first, last),
+                                       Kokkos::Experimental::WorkItemProperty::HintLightWeight);
+}
+
 /// Runs `kernel(i)` for i from `first` to before `last`, in any order or at once.
 template <class Kernel>
 void for_range(const char* label, int first, int last, const Kernel& kernel) {
-  if (first < last)
-    Kokkos::parallel_for(label, Kokkos::RangePolicy<Kokkos::IndexType<int>>(first, last), kernel);
+  if (first < last) Kokkos::parallel_for(label, range_policy(first, last), kernel);
+}
+
+/// Does not wait for a GPU. Each thread clears the part that it is given in a loop over the array.
+template <class T>
+void set_zero(const Array<T>& array) {
+#ifdef KANAME_CUDA
+  Kokkos::deep_copy(Kokkos::DefaultExecutionSpace(), array, T{});
+#else
+  const int threads = Kokkos::DefaultExecutionSpace().concurrency();
+  for_range("set zero", 0, array.size() > 0 ? threads : 0, [&](int t) {
+    const std::size_t first = array.size() * t / threads;
+    std::memset(array.data() + first, 0, sizeof(T) * (array.size() * (t + 1) / threads - first));
+  });
+#endif
+}
+
+/// Each page lies in the memory of the thread that will use it. Kokkos would have one thread touch them all.
+template <class T>
+Array<T> zeros(const std::string& label, std::size_t size) {
+  Array<T> array(Kokkos::view_alloc(label, Kokkos::WithoutInitializing), size);
+  set_zero(array);
+  return array;
 }
 
 }  // namespace kaname::precision

@@ -17,7 +17,11 @@ using RealOf = std::conditional_t<std::is_same_v<Storage, double>, double, float
 /// once for every vector, so that a node's vectors move together. With too few lanes, one vector at a time.
 template <int L, int W>
 struct Deal {
+#ifdef KANAME_SVE
+  static constexpr int vectors = 1;  // Gathers gain nothing from neighbours in memory.
+#else
   static constexpr int vectors = L >= 4 * W ? W : 1;
+#endif
   static constexpr int elements = L / vectors;
   KANAME_INLINE static constexpr int element(int l) { return l / (4 * vectors) * 4 + l % 4; }
   KANAME_INLINE static constexpr int vector(int l) { return l / 4 % vectors; }
@@ -41,7 +45,7 @@ void upload_items(const Target& target, const std::vector<Point>& values) {
   const Array<Point> staged = upload("staged items", values);
   for_range(
       "upload items", 0, target.items(), KOKKOS_LAMBDA(int i) {
-        target.store(i, convert<typename Target::Real>(bit_cast<Triple<double>>(staged(i))));
+        target.store(i, convert<typename Target::Real>(precision::bit_cast<Triple<double>>(staged(i))));
       });
 }
 
@@ -65,13 +69,16 @@ class Field {
   static constexpr int item_bytes = packed ? sizeof(Fp21) : 3 * sizeof(Real);
 
   Field() = default;
-  Field(const std::string& label, int nodes) : words_(label, words * padded(nodes * W)), nodes_(nodes) {}
+  Field(const std::string& label, int nodes)
+      : words_(zeros<Word>(label, words * padded(nodes * W))), nodes_(nodes) {}
 
-  int nodes() const { return nodes_; }
-  int items() const { return nodes_ * W; }
+  KANAME_INLINE int nodes() const { return nodes_; }
+  KANAME_INLINE int items() const { return nodes_ * W; }
   double bytes() const { return 1.0 * items() * item_bytes; }
-  void set_zero() const { Kokkos::deep_copy(words_, Word{}); }
-  void assign(const Field& other) const { Kokkos::deep_copy(words_, other.words_); }
+  void set_zero() const { precision::set_zero(words_); }
+  void assign(const Field& other) const {
+    Kokkos::deep_copy(Kokkos::DefaultExecutionSpace(), words_, other.words_);
+  }
 
   /// Copies all items from or to the host.
   void upload(const std::vector<Point>& values) const { upload_items(*this, values); }
@@ -83,7 +90,13 @@ class Field {
     if constexpr (!packed) {
       return load_triples<Lanes<Real, L>>(at(first));
     } else if constexpr (L == 1) {
-      return unpack_fp21(at(first)[0], at(first)[1]);
+      const auto item = precision::load<Fp21>(at(first));
+      return unpack_fp21(item.words[0], item.words[1]);
+#ifdef KANAME_SVE
+    } else if constexpr (L == native_lanes<Real>) {
+      const svuint32x2_t rows = svld2(svptrue_b8(), at(first));
+      return unpack_fp21<Lanes<Word>>(svget2(rows, 0), svget2(rows, 1));
+#endif
     } else {
       return unpack_pairs<L>([&](int l) { return at(first) + 2 * l; }, std::true_type{});
     }
@@ -95,11 +108,16 @@ class Field {
     if constexpr (!packed) {
       store_triples(at(first), value);
     } else if constexpr (L == 1) {
-      pack_fp21(value, at(first)[0], at(first)[1]);
+      Fp21 item;
+      pack_fp21(value, item.words[0], item.words[1]);
+      precision::store(at(first), item);
     } else {
       Lanes<Word, L> a;
       Lanes<Word, L> b;
       pack_fp21(value, a, b);
+#ifdef KANAME_SVE
+      if constexpr (sve::fills<V>) return svst2(svptrue_b8(), at(first), svcreate2_u32(a, b));
+#endif
       precision::store(at(first), shuffle<L>(a, b, [](int l) { return l / 2 + l % 2 * L; }));
       precision::store(at(first) + L, shuffle<L>(a, b, [](int l) { return (L + l) / 2 + l % 2 * L; }));
     }
@@ -108,7 +126,10 @@ class Field {
   /// Lane l gets item `item(l)`.
   template <int L, class F>
   KANAME_INLINE Triple<Lanes<Real, L>> gather_items(const F& item) const {
-    const auto address = [&](int l) { return at(item(l)); };
+#ifdef KANAME_SVE
+    if constexpr (L == native_lanes<Real>) return gather_indexed(sve::make_indices<Word>(item));
+#endif
+    [[maybe_unused]] const auto address = [&](int l) { return at(item(l)); };
     if constexpr (!packed) {
       return gather_triples<Lanes<Real, L>>(address);
     } else if constexpr (L == 1) {
@@ -128,6 +149,13 @@ class Field {
     } else {
       precision::store(rows, value);
     }
+#ifdef KANAME_SVE
+    if constexpr (sve::fills<V>) {
+      const auto indices = words * sve::make_indices<Word>(item);
+      for (int i = 0; i < words; ++i) sve::scatter(at(0) + i, indices, rows[i]);
+      return;
+    }
+#endif
     for (int l = 0; l < L; ++l) {
       KANAME_UNROLL
       for (int i = 0; i < words; ++i) at(item(l))[i] = lane(rows[i], l);
@@ -137,6 +165,9 @@ class Field {
   /// The values at one node of each element, from vector `vector` on, in the lanes that `Deal` gives them.
   template <int L>
   KANAME_INLINE Triple<Lanes<Real, L>> gather(const int* nodes, int vector = 0) const {
+#ifdef KANAME_SVE
+    if constexpr (L == native_lanes<Real>) return gather_indexed(sve::load_indices<Word>(nodes) * W + vector);
+#endif
     using D = Deal<L, W>;
     return gather_items<L>(
         [&](int l) { return std::ptrdiff_t{nodes[D::element(l)]} * W + vector + D::vector(l); });
@@ -147,6 +178,17 @@ class Field {
   static constexpr int words = packed ? 2 : 3;
 
   KANAME_INLINE Word* at(std::ptrdiff_t item) const { return words_.data() + words * item; }
+
+#ifdef KANAME_SVE
+  KANAME_INLINE Triple<Lanes<Real>> gather_indexed(const sve::Indices<Word>& items) const {
+    const auto word = [&](int i) { return sve::gather(at(0) + i, words * items); };
+    if constexpr (packed) {
+      return unpack_fp21(word(0), word(1));
+    } else {
+      return {word(0), word(1), word(2)};
+    }
+  }
+#endif
 
   // Each run of four lanes takes its first two items from one register and its last two from another.
   template <int L, class F, class Consecutive>
@@ -178,18 +220,25 @@ class Sums {
   static constexpr int width = W;
 
   Sums() = default;
-  Sums(const std::string& label, int nodes) : values_(label, 4 * padded(nodes * W)), nodes_(nodes) {}
+  Sums(const std::string& label, int nodes)
+      : values_(zeros<Real>(label, 4 * padded(nodes * W))), nodes_(nodes) {}
 
-  int items() const { return nodes_ * W; }
+  KANAME_INLINE int items() const { return nodes_ * W; }
   double bytes() const { return 4.0 * items() * sizeof(Real); }
-  void set_zero() const { Kokkos::deep_copy(values_, Real{}); }
+  void set_zero() const { precision::set_zero(values_); }
   void upload(const std::vector<Point>& values) const { upload_items(*this, values); }
   std::vector<Point> download() const { return download_items(*this); }
   KANAME_INLINE Real* at(std::ptrdiff_t item) const { return values_.data() + 4 * item; }
 
   template <int L = native_lanes<Real>>
   KANAME_INLINE Triple<Lanes<Real, L>> load(int first) const {
-    return gather_triples<Lanes<Real, L>>([&](int l) { return at(first) + 4 * l; });
+#ifdef KANAME_SVE
+    if constexpr (L == native_lanes<Real>) return sve::load_triples<4>(at(first));
+#endif
+    if constexpr (L == 1)
+      return precision::load<Item>(at(first)).value;
+    else
+      return gather_triples<Lanes<Real, L>>([&](int l) { return at(first) + 4 * l; });
   }
 
   KANAME_INLINE void store(int item, const Triple<Real>& value) const { precision::store(at(item), value); }
@@ -197,9 +246,16 @@ class Sums {
   /// The transpose of `Field::gather`. Lanes may share nodes; threads may too only in a build without lanes.
   template <class V>
   KANAME_INLINE void add(const int* nodes, const Triple<V>& force, int vector = 0) const {
-    constexpr int L = lane_count<V>;
-    using D = Deal<L, W>;
-    if constexpr (L % 4 == 0) {
+    [[maybe_unused]] constexpr int L = lane_count<V>;
+    if constexpr (gpu_shape) {
+      add_atomically(at(std::ptrdiff_t{*nodes} * W + vector), force);
+#ifdef KANAME_SVE
+    } else if constexpr (sve::fills<V>) {
+      Real* first = at(vector);
+      sve::add_triples<Real>([&](int l) { return first + std::ptrdiff_t{nodes[l]} * (4 * W); }, force);
+#endif
+    } else if constexpr (L % 4 == 0) {
+      using D = Deal<L, W>;
       V rows[4] = {force[0], force[1], force[2], V{}};
       transpose_quads(rows);
       // All addresses before any store, so that no load has to wait to learn where an earlier store goes.
@@ -215,17 +271,25 @@ class Sums {
       }
     } else {
       for (int l = 0; l < L; ++l) {
-        for (int c = 0; c < 3; ++c) add_one(at(nodes[l] * W + vector) + c, lane(force[c], l));
+        for (int c = 0; c < 3; ++c) at(nodes[l] * W + vector)[c] += lane(force[c], l);
       }
     }
   }
 
  private:
-  KANAME_INLINE static void add_one(Real* to, Real value) {
-    if constexpr (vector_bytes == 0) {
-      Kokkos::atomic_add(to, value);
-    } else {
-      *to += value;
+  /// Lets a GPU read 128 bits at a time.
+  struct alignas(16) Item {
+    Triple<Real> value;
+  };
+
+  KANAME_INLINE static void add_atomically(Real* to, const Triple<Real>& value) {
+#if __CUDA_ARCH__ >= 900
+    if constexpr (std::is_same_v<Real, float>) {
+      atomicAdd(reinterpret_cast<float4*>(to), make_float4(value[0], value[1], value[2], 0));
+    } else
+#endif
+    {
+      for (int c = 0; c < 3; ++c) Kokkos::atomic_add(to + c, value[c]);
     }
   }
 

@@ -8,7 +8,7 @@ namespace kaname::precision {
 
 /// Three floats cut to their top 21 bits (sign, 8 of exponent, 12 of fraction) in 64 bits. Each word has
 /// one value in its top 21 bits, x or z; y's bits are split below them, the upper 11 under x.
-struct Fp21 {
+struct alignas(8) Fp21 {
   std::uint32_t words[2];
 };
 

@@ -2,42 +2,47 @@
 
 #include <Kokkos_Macros.hpp>
 #include <cmath>
+#include <cstdint>
 #include <cstring>
 #include <type_traits>
 #include <utility>
 
-#ifdef __AVX__
+#include "precision/target.hpp"
+
+#ifdef KANAME_AVX
 #include <immintrin.h>
+#endif
+#ifdef KANAME_SVE
+#include <arm_sve.h>
 #endif
 
 #define KANAME_INLINE KOKKOS_FORCEINLINE_FUNCTION
+#ifdef __CUDACC__
+#define KANAME_FLATTEN
+#define KANAME_OUTLINE KANAME_INLINE
+#else
 /// For a loop around a kernel: inlines all of it, however large the file has grown.
 #define KANAME_FLATTEN __attribute__((flatten))
+/// For a large function of which kernels share one copy; not on a GPU, where its arguments would spill.
+#define KANAME_OUTLINE __attribute__((noinline, flatten))
+#endif
+
+/// For a long loop over local arrays, which a GPU can keep in registers only if it is unrolled.
 #ifdef __CUDA_ARCH__
-#define KANAME_UNROLL _Pragma("unroll")
+#define KANAME_GPU_UNROLL _Pragma("unroll")
+#else
+#define KANAME_GPU_UNROLL
+#endif
+#ifdef __CUDACC__
+#define KANAME_UNROLL KANAME_GPU_UNROLL
 #else
 #define KANAME_UNROLL _Pragma("GCC unroll 16")
 #endif
 
 namespace kaname::precision {
 
-/// The size of a SIMD register. Zero means one value a thread, as on a GPU.
-#if defined(KANAME_VECTOR_BYTES)
-inline constexpr int vector_bytes = KANAME_VECTOR_BYTES;
-#elif defined(KOKKOS_ENABLE_CUDA)
-inline constexpr int vector_bytes = 0;
-#elif defined(__ARM_FEATURE_SVE_BITS) && __ARM_FEATURE_SVE_BITS >= 128
-inline constexpr int vector_bytes = __ARM_FEATURE_SVE_BITS / 8;
-#elif defined(__AVX512F__)
-inline constexpr int vector_bytes = 64;
-#elif defined(__AVX2__)
-inline constexpr int vector_bytes = 32;
-#else
-inline constexpr int vector_bytes = 16;
-#endif
-
 template <class T>
-inline constexpr int native_lanes = vector_bytes == 0 ? 1 : vector_bytes / static_cast<int>(sizeof(T));
+inline constexpr int native_lanes = gpu_shape ? 1 : vector_bytes / static_cast<int>(sizeof(T));
 
 template <class T, int L>
 struct LanesType {
@@ -96,38 +101,57 @@ KANAME_INLINE V broadcast(Scalar<V> value) {
   return value - V{};
 }
 
-/// Memory needs only the alignment of one value.
+/// Memory needs only the alignment of one value. A GPU needs that of V, and would copy byte by byte.
 template <class V>
 KANAME_INLINE V load(const void* from) {
+#ifdef __CUDA_ARCH__
+  return *static_cast<const V*>(from);
+#else
   V v;
   memcpy(&v, from, sizeof(V));
   return v;
+#endif
 }
 
 template <class V>
 KANAME_INLINE void store(void* to, const V& v) {
+#ifdef __CUDA_ARCH__
+  *static_cast<V*>(to) = v;
+#else
   memcpy(to, &v, sizeof(V));
+#endif
+}
+
+/// Ends a stage of a long kernel, whose results wait in memory for the next. With SVE the compiler would
+/// otherwise mix the stages, and spill what does not fit in 32 registers many times over.
+template <class T>
+KANAME_INLINE void end_stage([[maybe_unused]] T& results) {
+#ifdef KANAME_SVE
+  asm volatile("" : : "r"(&results) : "memory");
+#endif
 }
 
 /// Asks for memory that a later batch will need. It need not exist.
 template <int Bytes>
 KANAME_INLINE void prefetch([[maybe_unused]] const void* from) {
-  if constexpr (vector_bytes > 0) {
-    KANAME_UNROLL
-    for (int i = 0; i < Bytes; i += 64) __builtin_prefetch(static_cast<const char*>(from) + i);
-  }
+#ifndef KANAME_CUDA
+  KANAME_UNROLL
+  for (int i = 0; i < Bytes; i += cache_line_bytes) __builtin_prefetch(static_cast<const char*>(from) + i);
+#endif
 }
 
 template <class To, class From>
-KANAME_INLINE To bit_cast(const From& v) {
+KANAME_INLINE To bit_cast(From v) {
   static_assert(sizeof(To) == sizeof(From));
-  return load<To>(&v);
+  To to;
+  memcpy(static_cast<void*>(&to), &v, sizeof(To));
+  return to;
 }
 
 /// Converts each lane to T.
 template <class T, class V>
 KANAME_INLINE Lanes<T, lane_count<V>> convert(const V& v) {
-#ifdef __AVX__
+#ifdef KANAME_AVX
   // GCC 12 would convert the two halves apart.
   if constexpr (std::is_same_v<T, double> && std::is_same_v<V, Lanes<float, 4>>) return _mm256_cvtps_pd(v);
 #endif
@@ -138,11 +162,34 @@ KANAME_INLINE Lanes<T, lane_count<V>> convert(const V& v) {
   }
 }
 
+/// A register of Real from as many floats.
+template <class Real>
+KANAME_INLINE Lanes<Real> load_floats(const float* from) {
+#ifdef KANAME_SVE
+  if constexpr (std::is_same_v<Real, double>) {
+    const svuint64_t bits = svld1uw_u64(svptrue_b8(), reinterpret_cast<const std::uint32_t*>(from));
+    return svcvt_f64_x(svptrue_b8(), svreinterpret_f32(bits));
+  }
+#endif
+  return convert<Real>(load<Lanes<float, native_lanes<Real>>>(from));
+}
+
+KANAME_INLINE void store_floats(float* to, const Lanes<double>& values) {
+#ifdef KANAME_SVE
+  svst1w(svptrue_b8(), reinterpret_cast<std::uint32_t*>(to),
+         svreinterpret_u64(svcvt_f32_f64_x(svptrue_b8(), values)));
+#else
+  store(to, convert<float>(values));
+#endif
+}
+
+#ifndef __CUDACC__  // nvcc garbles the built-in, and has no lanes to shuffle.
 template <class V, class F, int... Ls>
 KANAME_INLINE auto shuffle(const V& a, const V& b, F /*source*/,
                            std::integer_sequence<int, Ls...> /*lanes*/) {
   return __builtin_shufflevector(a, b, F{}(Ls)...);
 }
+#endif
 
 /// L lanes, of which lane l is lane `source(l)` of a and b laid end to end. `source` captures nothing.
 template <int L, class V, class F>
@@ -162,10 +209,10 @@ KANAME_INLINE V abs(const V& v) {
 
 template <class V>
 KANAME_INLINE V sqrt(const V& v) {
-#ifdef __AVX__
+#ifdef KANAME_AVX
   if constexpr (std::is_same_v<V, Lanes<double, 4>>) return _mm256_sqrt_pd(v);
 #endif
-#ifdef __AVX512F__
+#if defined(KANAME_AVX) && defined(__AVX512F__)
   if constexpr (std::is_same_v<V, Lanes<double, 8>>) return _mm512_maskz_sqrt_pd(0xFF, v);
 #endif
   return make_lanes<V>([&](int l) { return std::sqrt(lane(v, l)); });
@@ -174,7 +221,7 @@ KANAME_INLINE V sqrt(const V& v) {
 /// Whether a comparison holds in some lane.
 template <class Mask>
 KANAME_INLINE bool any(const Mask& mask) {
-#ifdef __AVX__
+#ifdef KANAME_AVX
   if constexpr (sizeof(Mask) == 32) return _mm256_movemask_ps(bit_cast<__m256>(mask)) != 0;
 #endif
   bool found = false;
@@ -182,6 +229,29 @@ KANAME_INLINE bool any(const Mask& mask) {
   for (int l = 0; l < lane_count<Mask>; ++l) found |= lane(mask, l) != 0;
   return found;
 }
+
+#ifdef __CUDA_ARCH__
+KANAME_INLINE float max(float a, float b) { return fmaxf(a, b); }
+KANAME_INLINE float abs(float v) { return fabsf(v); }
+#endif
+
+#ifdef KANAME_SVE
+/// As the type by which SVE's intrinsics are overloaded.
+KANAME_INLINE svfloat32_t sizeless(const Lanes<float>& v) { return v; }
+KANAME_INLINE svfloat64_t sizeless(const Lanes<double>& v) { return v; }
+KANAME_INLINE svuint32_t sizeless(const Lanes<std::uint32_t>& v) { return v; }
+KANAME_INLINE svint32_t sizeless(const Lanes<std::int32_t>& v) { return v; }
+KANAME_INLINE svint64_t sizeless(const Lanes<std::int64_t>& v) { return v; }
+
+KANAME_INLINE Lanes<float> max(const Lanes<float>& a, const Lanes<float>& b) {
+  return svmax_f32_x(svptrue_b8(), a, b);
+}
+KANAME_INLINE Lanes<float> abs(const Lanes<float>& v) { return svabs_f32_x(svptrue_b8(), v); }
+KANAME_INLINE Lanes<double> sqrt(const Lanes<double>& v) { return svsqrt_f64_x(svptrue_b8(), v); }
+KANAME_INLINE bool any(const Lanes<std::int64_t>& mask) {
+  return svptest_any(svptrue_b64(), svcmpne_n_s64(svptrue_b64(), mask, 0));
+}
+#endif
 
 /// The x, y and z of one node in each lane.
 template <class V>

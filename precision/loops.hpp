@@ -52,7 +52,7 @@ std::array<double, N * W> sum_lanes(const char* label, int items, int counted, c
   constexpr int run = run_length<Real>;
   Totals<N * W> totals;
   Kokkos::parallel_reduce(
-      label, Kokkos::RangePolicy<Kokkos::IndexType<int>>(0, (items + run - 1) / run),
+      label, range_policy(0, (items + run - 1) / run),
       KOKKOS_LAMBDA(int r, Totals<N * W>& partial) KANAME_FLATTEN {
         V sums[N] = {};
         const int end = items < (r + 1) * run ? items : (r + 1) * run;
@@ -66,8 +66,10 @@ std::array<double, N * W> sum_lanes(const char* label, int items, int counted, c
             sums[i] += terms[i];
           }
         }
-        for (int i = 0; i < N; ++i) {
-          for (int l = 0; l < L; ++l) partial.of[i * W + (r * run + l) % W] += lane(sums[i], l);
+        for (int i = 0; i < N * W; ++i) {
+          for (int l = 0; l < L; ++l) {
+            if ((r * run + l) % W == i % W) partial.of[i] += lane(sums[i / W], l);
+          }
         }
       },
       totals);

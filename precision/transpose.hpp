@@ -1,6 +1,7 @@
 #pragma once
 
 #include "precision/lanes.hpp"
+#include "precision/sve.hpp"
 
 /// Moves between memory, which keeps a node's x, y and z together, and lanes, which keep one axis together.
 namespace kaname::precision {
@@ -14,7 +15,7 @@ KANAME_INLINE auto join(const F& piece, int first = 0) {
   } else {
     const auto low = join<L / 2>(piece, first);
     const auto high = join<L / 2>(piece, first + L / 2 / piece_lanes);
-#ifdef __AVX__
+#ifdef KANAME_AVX
     // An insertion straight from memory needs no shuffle unit.
     if constexpr (sizeof(low) == 16) {
       return bit_cast<Lanes<Scalar<decltype(piece(0))>, L>>(
@@ -31,7 +32,7 @@ KANAME_INLINE void split(const V& v, const F& use, int first = 0) {
   constexpr int half = lane_count<V> / 2;
   if constexpr (lane_count<V> == P) {
     use(first, v);
-#ifdef __AVX__
+#ifdef KANAME_AVX
   } else if constexpr (std::is_same_v<V, Lanes<float, 8>> && P == 4) {
     // GCC 12 would permute the whole register, which takes three times as long.
     use(first, _mm256_castps256_ps128(v));
@@ -118,6 +119,9 @@ KANAME_INLINE V blend_axes(const Triple<V>& placed) {
 template <class V>
 KANAME_INLINE Triple<V> load_triples(const Scalar<V>* from) {
   constexpr int L = lane_count<V>;
+#ifdef KANAME_SVE
+  if constexpr (sve::fills<V>) return sve::load_triples<3>(from);
+#endif
   const V a = load<V>(from);
   const V b = load<V>(from + L);
   const V c = load<V>(from + 2 * L);
@@ -133,6 +137,10 @@ KANAME_INLINE void store_triples(Scalar<V>* to, const Triple<V>& t) {
   constexpr int L = lane_count<V>;
   if constexpr (L == 1) {
     store(to, t);
+#ifdef KANAME_SVE
+  } else if constexpr (sve::fills<V>) {
+    sve::store_triples<3>(to, t);
+#endif
   } else {
     const Triple<V> placed{place_axis<0>(t[0]), place_axis<1>(t[1]), place_axis<2>(t[2])};
     store(to, blend_axes<0>(placed));

@@ -40,6 +40,10 @@ foreach(folder IN LISTS folders)
   set_tests_properties(${tests} PROPERTIES ENVIRONMENT "${mpi_environment}" TIMEOUT 1200)
 endforeach()
 
+if(COMMAND kaname_split_off_device_code)
+  cmake_language(DEFER CALL kaname_split_off_device_code)
+endif()
+
 if(TARGET test_app)
   add_dependencies(test_app kaname)
 endif()

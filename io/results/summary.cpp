@@ -3,6 +3,7 @@
 #include "io/cases/solver_keys.hpp"
 #include "io/results/json.hpp"
 #include "io/results/receivers.hpp"
+#include "parallel/backend.hpp"
 #include "parallel/environment.hpp"
 
 namespace kaname::results {
@@ -55,7 +56,10 @@ std::string summary_json(const cases::Case& input, const Summary& summary) {
   json["title"] = input.title;
   json["version"] = KANAME_VERSION;
   json["backend"] = parallel::Environment::backend();
+  json["vector_bits"] = 8 * precision::vector_bytes;
+  json["native_fp16"] = precision::half_is_native;
   json["ranks"] = summary.ranks;
+  json["threads"] = parallel::host_threads();
   json["elements"] = summary.elements;
   json["dofs"] = summary.dofs;
   json["steps"] = summary.steps;

@@ -1,9 +1,10 @@
 #include "solver/dynamics/loads.hpp"
 
+#include <map>
 #include <numbers>
-#include <unordered_map>
 
 #include "core/error.hpp"
+#include "solver/fem/probe.hpp"
 
 namespace kaname::dynamics {
 namespace {
@@ -21,55 +22,107 @@ TrianglePoint triangle_point(int q) {
   return point;
 }
 
-Point traction(const fem::Tensor<double>& stress, const Point& normal) {
-  Point t{};
-  for (int i = 0; i < 9; ++i) t[i / 3] += stress[fem::voigt(i / 3, i % 3)] * normal[i % 3];
-  return t;
+using Vector = precision::Triple<double>;
+using NodeShares = std::map<int, std::vector<LoadShare>>;
+
+bool has_free_field(const Problem& problem) {
+  return !problem.acceleration.empty() && problem.sides == Sides::free_field;
 }
 
-}  // namespace
-
-Loads::Loads(const Model& model) : model_(model), motion_(initial()) {
+fem::Columns make_columns(const Model& model, const Point& base_acceleration) {
   const Problem& problem = model.problem;
-  const mesh::Part& part = problem.part;
-  std::vector<int> nodes;
-  std::unordered_map<int, int> node_to_entry;
-  const auto entry_of = [&](int node) {
-    const auto [place, is_new] = node_to_entry.try_emplace(node, nodes.size());
-    if (is_new) nodes.push_back(node);
-    return place->second;
-  };
-
-  const bool shaken = !problem.acceleration.empty();
-  for (int p = 0; shaken && problem.sides == Sides::free_field && p < part.profiles.size(); ++p) {
-    const mesh::SideProfile& profile = part.profiles[p];
-    const auto impedance =
-        model.has_rigid_base() ? std::nullopt : std::optional(model.base_impedance(profile.front().material));
-    columns_.emplace_back(profile, part.bounds.min[2], problem.materials, model.relaxation, impedance);
-    if (model.has_rigid_base()) columns_.back().start(-1 * motion_.acceleration);
+  const std::span profiles(problem.part.profiles.data(),
+                           has_free_field(problem) ? problem.part.profiles.size() : 0);
+  std::vector<Point> impedances;
+  for (const mesh::SideProfile& profile : profiles) {
+    if (!model.has_rigid_base()) impedances.push_back(model.base_impedance(profile.front().material));
   }
-  for (int f = 0; shaken && f < part.faces.size(); ++f) {
-    const mesh::BoundaryFace& outer = part.faces[f];
-    const std::array<Point, 4> c = part.mesh.corners(outer.element);
-    const auto [i, j, k] = outer.corners;
-    Face& face = faces_.emplace_back(Face{.area = norm(cross(c[j] - c[i], c[k] - c[i])) / 2});
-    std::ranges::transform(model.level.grid().face_nodes(outer.element, outer.corners), face.entries.begin(),
-                           entry_of);
-    for (int q = 0; outer.axis != 2 && !columns_.empty() && q < face_points; ++q) {
-      face.places[q] =
-          columns_[outer.profile].place(dot(triangle_point(q).barycentric, {c[i][2], c[j][2], c[k][2]}));
+  return {profiles,          problem.part.bounds.min[2],
+          problem.materials, model.relaxation,
+          impedances,        model.has_rigid_base() ? -1 * base_acceleration : Point{}};
+}
+
+std::vector<FacePoint> list_face_points(const Model& model, const fem::Columns& columns, NodeShares& shares) {
+  const mesh::Part& part = model.problem.part;
+  std::vector<FacePoint> points;
+  for (int f = 0; !model.problem.acceleration.empty() && f < part.faces.size(); ++f) {
+    const mesh::BoundaryFace& face = part.faces[f];
+    const bool on_side = face.axis != 2;
+    if (on_side ? !has_free_field(model.problem) : model.has_rigid_base()) continue;
+    const std::array<Point, 4> c = part.mesh.corners(face.element);
+    const auto [i, j, k] = face.corners;
+    const std::vector<int> nodes = model.level.grid().face_nodes(face.element, face.corners);
+    for (int q = 0; q < 6; ++q) {
+      const auto [l, weight] = triangle_point(q);
+      for (int n = 0; n < 6; ++n) {
+        const double shape = n < 3 ? l[n] * (2 * l[n] - 1) : 4 * l[(n + 1) % 3] * l[(n + 2) % 3];
+        shares[nodes[n]].push_back({static_cast<int>(points.size()), weight * shape});
+      }
+      points.push_back(
+          {precision::bit_cast<Vector>(model.body.dashpots[f].viscosity), face.axis,
+           face.sign * norm(cross(c[j] - c[i], c[k] - c[i])) / 2,
+           on_side ? columns.place(face.profile, dot(l, {c[i][2], c[j][2], c[k][2]})) : fem::ColumnPlace{}});
     }
   }
-  for (const Source& source : problem.sources) {
-    auto terms = fem::probe(model.level.comm(), model.body, model.level.grid(), source.at - part.origin);
+  return points;
+}
+
+std::vector<SourceTerm> list_source_terms(const Model& model, int first_pull, NodeShares& shares) {
+  std::vector<SourceTerm> all;
+  for (const Source& source : model.problem.sources) {
+    const auto terms =
+        fem::probe(model.level.comm(), model.body, model.level.grid(), source.at - model.problem.part.origin);
     if (!terms) {
       throw InputError("the source at ({}, {}, {}) is outside the mesh. Move it inwards.", source.at[0],
                        source.at[1], source.at[2]);
     }
-    for (fem::ProbeTerm& term : *terms) term.node = entry_of(term.node);
-    sources_.push_back(*terms);
+    for (const fem::ProbeTerm& term : *terms) {
+      Point force = term.value * source.force;
+      for (int i = 0; i < 9; ++i)
+        force[i / 3] += source.moment[fem::voigt(i / 3, i % 3)] * term.gradient[i % 3];
+      shares[term.node].push_back({first_pull + static_cast<int>(all.size()), 1});
+      all.push_back({precision::bit_cast<Vector>(force), source.centre, source.sigma});
+    }
+  }
+  return all;
+}
+
+// The dashpots pull against the model's own velocity in the operator, and with the outside's here.
+KANAME_INLINE Vector pull_on_face(const FacePoint& point, const fem::FreeField& field,
+                                  const Vector& outcrop_velocity) {
+  const bool on_side = point.axis != 2;
+  const Vector velocity = on_side ? field.velocity(point.place) : outcrop_velocity;
+  const fem::Tensor<double> stress = on_side ? field.stress(point.place) : fem::Tensor<double>{};
+  Vector force{};
+  for (int c = 0; c < 3; ++c)
+    force[c] = point.area * stress[fem::voigt(c, point.axis)] + point.viscosity[c] * velocity[c];
+  return force;
+}
+
+KANAME_INLINE Vector pull_of_source(const SourceTerm& term, double time) {
+  return term.force * (std::erfc((term.centre - time) / (std::numbers::sqrt2 * term.sigma)) / 2);
+}
+
+}  // namespace
+
+Loads::Loads(const Model& model)
+    : model_(model), motion_(initial()), columns_(make_columns(model, motion_.acceleration)) {
+  NodeShares node_to_shares;
+  face_points_ = precision::upload("face points", list_face_points(model, columns_, node_to_shares));
+  source_terms_ = precision::upload(
+      "source terms", list_source_terms(model, static_cast<int>(face_points_.size()), node_to_shares));
+  pulls_ = precision::Array<Vector>("pulls", face_points_.size() + source_terms_.size());
+  std::vector<int> nodes;
+  std::vector<int> starts{0};
+  std::vector<LoadShare> shares;
+  for (const auto& [node, its_shares] : node_to_shares) {
+    nodes.push_back(node);
+    shares.insert(shares.end(), its_shares.begin(), its_shares.end());
+    starts.push_back(static_cast<int>(shares.size()));
   }
   nodes_ = precision::upload("loaded nodes", nodes);
+  share_starts_ = precision::upload("load share starts", starts);
+  shares_ = precision::upload("load shares", shares);
 }
 
 Point Loads::acceleration(int step) const {
@@ -87,48 +140,32 @@ Input Loads::next() {
   motion_.velocity = last.velocity + half_step * (last.acceleration + motion_.acceleration);
   motion_.displacement = last.displacement + half_step * (last.velocity + motion_.velocity);
 
-  const bool rigid = model_.has_rigid_base();
-  model_.level.comm().agree([&] {
-    for (fem::Column& column : columns_) column.advance(rigid ? motion_.acceleration : motion_.velocity);
-  });
-  std::vector<Point> forces(nodes_.size());
-  for (std::size_t f = 0; f < faces_.size(); ++f) add_face(f, rigid ? Point{} : motion_.velocity, forces);
-  add_sources(forces);
-  return {motion_, precision::upload("loads", forces), nodes_};
-}
+  model_.level.comm().agree(
+      [&] { columns_.advance(model_.has_rigid_base() ? motion_.acceleration : motion_.velocity); });
 
-// The dashpots pull against the model's own velocity in the operator, and with the outside's here.
-void Loads::add_face(std::size_t index, const Point& base_velocity, std::vector<Point>& forces) const {
-  const mesh::BoundaryFace& outer = model_.problem.part.faces[index];
-  const bool on_side = outer.axis != 2;
-  if (on_side && columns_.empty()) return;
-  const Face& face = faces_[index];
-  Point normal{};
-  normal[outer.axis] = outer.sign * face.area;
-  for (int q = 0; q < face_points; ++q) {
-    const Point velocity = on_side ? columns_[outer.profile].velocity(face.places[q]) : base_velocity;
-    Point force = on_side ? traction(columns_[outer.profile].stress(face.places[q]), normal) : Point{};
-    for (int c = 0; c < 3; ++c) force[c] += model_.body.dashpots[index].viscosity[c] * velocity[c];
-    const auto [l, weight] = triangle_point(q);
-    for (int n = 0; n < 6; ++n) {
-      const double shape = n < 3 ? l[n] * (2 * l[n] - 1) : 4 * l[(n + 1) % 3] * l[(n + 2) % 3];
-      forces[face.entries[n]] = forces[face.entries[n]] + weight * shape * force;
-    }
-  }
-}
+  const fem::FreeField field = columns_.field();
+  const auto outcrop_velocity = precision::bit_cast<Vector>(motion_.velocity);
+  const double time = model_.problem.start + step_ * model_.problem.step;
+  const auto points = face_points_;
+  const auto sources = source_terms_;
+  const auto pulls = pulls_;
+  precision::for_range(
+      "pulls", 0, static_cast<int>(pulls.size()), KOKKOS_LAMBDA(int p) {
+        pulls(p) = p < points.size() ? pull_on_face(points(p), field, outcrop_velocity)
+                                     : pull_of_source(sources(p - points.size()), time);
+      });
 
-void Loads::add_sources(std::vector<Point>& forces) const {
-  const Problem& problem = model_.problem;
-  for (std::size_t s = 0; s < sources_.size(); ++s) {
-    const Source& source = problem.sources[s];
-    const double time = problem.start + step_ * problem.step;
-    const double risen = std::erfc((source.centre - time) / (std::numbers::sqrt2 * source.sigma)) / 2;
-    const auto moment = precision::bit_cast<fem::Tensor<double>>(source.moment);
-    for (const fem::ProbeTerm& term : sources_[s]) {
-      forces[term.node] =
-          forces[term.node] + risen * (term.value * source.force + traction(moment, term.gradient));
-    }
-  }
+  const precision::Array<Point> forces("loads", nodes_.size());
+  const auto starts = share_starts_;
+  const auto shares = shares_;
+  precision::for_range(
+      "nodal loads", 0, static_cast<int>(forces.size()), KOKKOS_LAMBDA(int n) {
+        Vector force{};
+        for (int s = starts(n); s < starts(n + 1); ++s)
+          force = force + pulls(shares(s).pull) * shares(s).weight;
+        precision::store(&forces(n), force);
+      });
+  return {motion_, forces, nodes_};
 }
 
 }  // namespace kaname::dynamics

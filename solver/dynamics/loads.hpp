@@ -15,6 +15,27 @@ struct Input {
   precision::Array<int> nodes;     ///< Always `Loads::nodes`.
 };
 
+/// A quadrature point in the base or in a side, with the numbers of its whole face.
+struct FacePoint {
+  precision::Triple<double> viscosity{};
+  int axis = 2;
+  double area = 0;  ///< With the sign of the outward normal.
+  fem::ColumnPlace place;
+};
+
+/// The full force of a source on one node.
+struct SourceTerm {
+  precision::Triple<double> force{};
+  double centre = 0;
+  double sigma = 0;
+};
+
+/// What a node gets of the force of a face point or source term.
+struct LoadShare {
+  int pull = 0;
+  double weight = 0;
+};
+
 /// What drives the model: the half-space's traction, the free field beside it, and point sources.
 class Loads {
  public:
@@ -30,25 +51,19 @@ class Loads {
   const precision::Array<int>& nodes() const { return nodes_; }
 
  private:
-  static constexpr int face_points = 6;
-
-  struct Face {
-    std::array<int, 6> entries{};  ///< Of its nodes, in `nodes_`.
-    double area = 0;
-    std::array<fem::Column::Place, face_points> places{};
-  };
-
   Point acceleration(int step) const;
-  void add_face(std::size_t index, const Point& base_velocity, std::vector<Point>& forces) const;
-  void add_sources(std::vector<Point>& forces) const;
 
   const Model& model_;
   int step_ = 0;
   Motion motion_;
-  std::vector<fem::Column> columns_;
-  std::vector<Face> faces_;
-  std::vector<std::vector<fem::ProbeTerm>> sources_;  ///< With entries of `nodes_` for nodes.
+  fem::Columns columns_;
+  precision::Array<FacePoint> face_points_;
+  precision::Array<SourceTerm> source_terms_;
+  precision::Array<precision::Triple<double>>
+      pulls_;  ///< The force of each face point, then of each source term.
   precision::Array<int> nodes_;
+  precision::Array<int> share_starts_;  ///< For each of the nodes.
+  precision::Array<LoadShare> shares_;
 };
 
 }  // namespace kaname::dynamics

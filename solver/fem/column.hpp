@@ -1,6 +1,7 @@
 #pragma once
 
-#include <optional>
+#include <memory>
+#include <span>
 #include <vector>
 
 #include "mesh/part.hpp"
@@ -9,57 +10,62 @@
 
 namespace kaname::fem {
 
-/// The free field: layered ground that varies with depth alone, under vertically travelling waves, on
-/// 3-node line elements with the same soil law, damping and time step as the model.
-class Column {
- public:
-  /// `impedance` is that of the half-space along each axis. Without one the base is rigid, and all motion
-  /// is relative to it.
-  Column(const mesh::SideProfile& profile, double base, const std::vector<Material>& materials,
-         const Relaxation& relaxation, const std::optional<Point>& impedance);
+/// A height in a column, as a line element and a coordinate from -1 to 1 in it.
+struct ColumnPlace {
+  int line = 0;
+  int first_node = 0;  ///< Of that line.
+  double xi = 0;
+};
 
-  /// Sets the acceleration of all but the base, before the first step.
-  void start(const Point& acceleration);
+struct ColumnPoint {
+  Triple<double> gradient{};  ///< Of displacement, by z.
+  Tensor<double> memory[mechanisms]{};
+  Tensor<double> stress{};
+};
+
+/// The columns at the end of a step, for kernels to read until the next one.
+struct FreeField {
+  precision::Array<Triple<double>> velocities;
+  precision::Array<ColumnPoint> points;  ///< Two Gauss points a line.
+
+  KANAME_INLINE Triple<double> velocity(const ColumnPlace& at) const {
+    const Triple<double>* v = &velocities(at.first_node);
+    const double xi = at.xi;
+    return v[0] * (xi * (xi - 1) / 2) + v[1] * (1 - xi * xi) + v[2] * (xi * (xi + 1) / 2);
+  }
+
+  KANAME_INLINE Tensor<double> stress(const ColumnPlace& at) const {
+    const ColumnPoint* pair = &points(2 * at.line);
+    const double share = (1 + at.xi / root_third) / 2;
+    Tensor<double> stress{};
+    for (int i = 0; i < 6; ++i) stress[i] = (1 - share) * pair[0].stress[i] + share * pair[1].stress[i];
+    return stress;
+  }
+};
+
+struct ColumnArrays;
+
+/// Columns of layered ground that varies with depth alone, under vertically travelling waves, on 3-node line
+/// elements with the same soil law, damping and time step as the model. Each finds its own equilibrium.
+class Columns {
+ public:
+  /// One for each profile. `impedances` are those of the half-space under each, along each axis. With none
+  /// the base is rigid, and all motion is relative to it. All but the base start with `acceleration`.
+  Columns(std::span<const mesh::SideProfile> profiles, double base, const std::vector<Material>& materials,
+          const Relaxation& relaxation, const std::vector<Point>& impedances, const Point& acceleration = {});
+  ~Columns();
 
   /// Takes a step to the given outcrop velocity of a half-space, or acceleration of a rigid base.
   /// Throws SolutionError if it finds no equilibrium.
   void advance(const Point& input);
 
-  /// A height, as an element and a coordinate from -1 to 1 in it.
-  struct Place {
-    int element = 0;
-    double xi = 0;
-  };
-  Place place(double z) const;
-  Point velocity(const Place& at) const;
-  Tensor<double> stress(const Place& at) const;
+  ColumnPlace place(int column, double z) const;
+  FreeField field() const;
 
  private:
-  struct GaussPoint {
-    Point gradient{};  ///< Of displacement, by z.
-    std::vector<Deviator<double>> springs;
-    Tensor<double> memory[mechanisms]{};
-    Tensor<double> stress{};
-  };
-  struct Line {
-    double bottom, height;
-    int stratum;
-    std::array<GaussPoint, 2> points;
-  };
-  struct Linearisation;
-
-  Linearisation linearise(const std::vector<Point>& increment, const Point& input);
-  std::array<Point, 3> strain_point(const Line& line, const Point& gradient_increment,
-                                    GaussPoint& point) const;
-
-  Relaxation relaxation_;
-  std::optional<Point> impedance_;
-  std::vector<Moduli> moduli_;  ///< By stratum, like `springs_`.
-  std::vector<std::vector<Spring>> springs_;
-  std::vector<Line> lines_;
-  std::vector<Line> trial_;
-  std::vector<Point> velocity_;
-  std::vector<Point> acceleration_;
+  std::vector<std::vector<double>> column_to_heights_;  ///< Of the ends of its lines.
+  std::vector<int> column_to_first_line_;
+  std::unique_ptr<ColumnArrays> arrays_;
 };
 
 }  // namespace kaname::fem

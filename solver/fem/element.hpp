@@ -63,6 +63,7 @@ KANAME_INLINE void corner_strains(const Element<V>& element, const Triple<V> (&u
         e = (d < c ? e + along[0] * g[0][d] : along[0] * g[0][d]) + along[1] * g[1][d] + along[2] * g[2][d];
       }
     }
+    precision::end_stage(strain);
   }
 }
 
@@ -91,6 +92,7 @@ KANAME_INLINE void weigh_elastic_stress(const Element<V>& element, Tensor<V> (&t
     for (int i = 0; i < 6; ++i) e[i] = t[v][i] + sum[i];
     t[v] = hooke(e, element.shear, element.lambda * (e[0] + e[1] + e[2]) + mean_pressure);
   }
+  precision::end_stage(t);
 }
 
 /// Component c of a stress acting on the gradient of each of the four barycentric coordinates.
@@ -163,6 +165,7 @@ KANAME_INLINE void nodal_forces(const Element<V>& element, const Tensor<V> (&t)[
     add_stress_forces(element, t, c, axis);
     KANAME_UNROLL
     for (int n = 0; n < 10; ++n) f[n][c] = axis[n];
+    precision::end_stage(f);
   }
 }
 

@@ -8,9 +8,6 @@
 
 namespace kaname::fem {
 
-/// Stands for half precision where a number type is expected.
-struct HalfArithmetic {};
-
 template <class T, class V>
 KANAME_INLINE auto convert_element(const Element<V>& e) {
   using precision::convert;
@@ -22,45 +19,105 @@ KANAME_INLINE auto convert_element(const Element<V>& e) {
       convert<T>(e.mass)};
 }
 
-/// `element_product` in another arithmetic than that of its arguments. Not inlined, so that all storages
-/// and widths share one copy.
-template <class Arithmetic, class V, int N>
-[[gnu::noinline]] KOKKOS_FUNCTION void converted_product(const Element<V>& element, const Triple<V> (&u)[N],
-                                                         Triple<V> (&f)[N]) {
-  using T = std::conditional_t<std::is_same_v<Arithmetic, double>, double, float>;
+/// `element_product` in another arithmetic than that of its arguments.
+template <class T, class V, int N>
+KANAME_OUTLINE void converted_product(const Element<V>& element, const Triple<V> (&u)[N], Triple<V> (&f)[N]) {
   Triple<precision::Lanes<T, precision::lane_count<V>>> in[N], out[N];
   for (int n = 0; n < N; ++n) in[n] = precision::convert<T>(u[n]);
-  if constexpr (std::is_same_v<Arithmetic, HalfArithmetic>) {
-    half_element_product(convert_element<T>(element), in, out);
-  } else {
-    element_product(convert_element<T>(element), in, out);
-  }
+  element_product(convert_element<T>(element), in, out);
   for (int n = 0; n < N; ++n) f[n] = precision::convert<precision::Scalar<V>>(out[n]);
 }
 
-template <int N, class Arithmetic, class In, class Out>
-void add_elements(const Level& level, Zone zone, const In& in, const Out& out) {
+/// What the element kernels share: a register's worth of elements on their way in and out.
+template <int N, class In, class Out>
+struct ElementLanes {
   using Real = typename In::Real;
-  constexpr int L = precision::native_lanes<Real>;
+  static constexpr int L = precision::native_lanes<Real>;
   using Deal = precision::Deal<L, In::width>;
-  const Batched<int> slot_to_nodes = level.elements().nodes();
-  const Numbers<Real> numbers = level.numbers<Real>();
-  level.elements().run<Deal::elements>(
-      "element product", zone, KOKKOS_LAMBDA(int slot) {
-        const int* nodes = slot_to_nodes.at(slot);
-        precision::prefetch<N * batch_size * sizeof(int)>(nodes + 4 * N * batch_size);
-        const auto element = numbers.template element<L, In::width>(slot);
-        for (int vector = 0; vector < In::width; vector += Deal::vectors) {
-          Triple<precision::Lanes<Real>> u[N], f[N];
-          for (int n = 0; n < N; ++n) u[n] = in.template gather<L>(nodes + n * batch_size, vector);
-          if constexpr (std::is_same_v<Arithmetic, Real>) {
-            element_product(element, u, f);
-          } else {
-            converted_product<Arithmetic>(element, u, f);
-          }
-          for (int n = 0; n < N; ++n) out.add(nodes + n * batch_size, f[n], vector);
-        }
-      });
+
+  Batched<int> slot_to_nodes;
+  Numbers<Real> numbers;
+  In in;
+  Out out;
+
+  KANAME_INLINE Element<precision::Lanes<Real>> element(int slot) const {
+    precision::prefetch<N * batch_size * sizeof(int)>(slot_to_nodes.at(slot) + 4 * N * batch_size);
+    return numbers.template element<L, In::width>(slot);
+  }
+  template <class T>
+  KANAME_INLINE void gather(int slot, int vector, Triple<precision::Lanes<T, L>> (&u)[N]) const {
+    const int* nodes = slot_to_nodes.at(slot);
+    for (int n = 0; n < N; ++n)
+      u[n] = precision::convert<T>(in.template gather<L>(nodes + n * batch_size, vector));
+  }
+  template <class V>
+  KANAME_INLINE void add(int slot, int vector, const Triple<V> (&f)[N]) const {
+    const int* nodes = slot_to_nodes.at(slot);
+    for (int n = 0; n < N; ++n) out.add(nodes + n * batch_size, precision::convert<Real>(f[n]), vector);
+  }
+};
+
+template <int N, class Arithmetic, class In, class Out>
+struct ElementKernel : ElementLanes<N, In, Out> {
+  using Base = ElementLanes<N, In, Out>;
+  using Real = typename In::Real;
+
+  KANAME_INLINE void operator()(int slot) const {
+    const auto element = Base::element(slot);
+    for (int vector = 0; vector < In::width; vector += Base::Deal::vectors) {
+      Triple<precision::Lanes<Real>> u[N], f[N];
+      Base::template gather<Real>(slot, vector, u);
+      if constexpr (std::is_same_v<Arithmetic, Real>) {
+        element_product(element, u, f);
+      } else {
+        converted_product<Arithmetic>(element, u, f);
+      }
+      Base::add(slot, vector, f);
+    }
+  }
+};
+
+/// Half precision has twice the lanes. They take a field's second vector if `Deal` leaves that for later, or
+/// else the elements of a second slot, which is the first again if none is left.
+template <int N, class In, class Out>
+struct HalfKernel : ElementLanes<N, In, Out> {
+  using Base = ElementLanes<N, In, Out>;
+  using Floats = precision::Lanes<float, Base::L>;
+  static constexpr int second_vector = In::width - Base::Deal::vectors;
+
+  KANAME_INLINE void operator()(int slot) const { (*this)(slot, slot); }
+  KANAME_INLINE void operator()(int slot, int second_slot) const {
+    Element<Floats> elements[2];
+    Triple<Floats> values[2][N];
+    KANAME_GPU_UNROLL
+    for (int i = 0; i < 2; ++i) {
+      elements[i] = convert_element<float>(Base::element(i == 0 ? slot : second_slot));
+      Base::template gather<float>(i == 0 ? slot : second_slot, i * second_vector, values[i]);
+    }
+    half_element_product(elements, values);
+    KANAME_GPU_UNROLL
+    for (int i = 0; i < 2; ++i) {
+      if (i == 0 || second_vector > 0 || second_slot != slot)
+        Base::add(i == 0 ? slot : second_slot, i * second_vector, values[i]);
+    }
+  }
+};
+
+template <int N, class In, class Out>
+void add_elements(const Level& level, precision::Format arithmetic, Zone zone, const In& in, const Out& out) {
+  using Lanes = ElementLanes<N, In, Out>;
+  constexpr int step = Lanes::Deal::elements;
+  const Sweep& sweep = level.elements();
+  const Lanes lanes{sweep.nodes(), level.numbers<typename In::Real>(), in, out};
+  if (arithmetic == precision::Format::fp64) {
+    sweep.run<step>("element product", zone, ElementKernel<N, double, In, Out>{lanes});
+  } else if (arithmetic != precision::Format::fp16) {
+    sweep.run<step>("element product", zone, ElementKernel<N, float, In, Out>{lanes});
+  } else if constexpr (HalfKernel<N, In, Out>::second_vector > 0) {
+    sweep.run<step>("element product", zone, HalfKernel<N, In, Out>{lanes});
+  } else {
+    sweep.run_pairs<step>("element product", zone, HalfKernel<N, In, Out>{lanes});
+  }
 }
 
 template <int N, class In, class Out>
@@ -93,13 +150,6 @@ void Product<Storage, W>::add_dashpots(const Level& level, double scale, const I
   (level.grid().nodes_each == 4 ? add_faces<3, In, Out> : add_faces<6, In, Out>)(level, scale, in, out);
 }
 
-template <int N, class In, class Out>
-auto element_kernel(precision::Format arithmetic) {
-  if (arithmetic == precision::Format::fp64) return add_elements<N, double, In, Out>;
-  if (arithmetic == precision::Format::fp16) return add_elements<N, HalfArithmetic, In, Out>;
-  return add_elements<N, float, In, Out>;
-}
-
 template <class Storage, int W>
 void Product<Storage, W>::apply(const Level& level, ProductFormats formats, const In& in, const Out& out,
                                 const std::function<void()>& overlap) {
@@ -113,11 +163,10 @@ void Product<Storage, W>::apply(const Level& level, ProductFormats formats, cons
       return;
     }
   }
-  const auto kernel =
-      (nodes_each == 4 ? element_kernel<4, In, Out> : element_kernel<10, In, Out>)(formats.arithmetic);
+  const auto kernel = nodes_each == 4 ? add_elements<4, In, Out> : add_elements<10, In, Out>;
   const auto add = [&](Zone zone) {
     if (zone == Zone::interface) add_dashpots(level, 2 / level.step(), in, out);
-    kernel(level, zone, in, out);
+    kernel(level, formats.arithmetic, zone, in, out);
   };
   level.accumulate(precision::PerStep<Out>{{out}, 1}, formats.halo, add, overlap);
   const int each =

@@ -44,12 +44,11 @@ KANAME_INLINE void subtract_relief(const Element<Doubles>& element, Deviator<Dou
 }
 
 KANAME_INLINE Doubles load_floats(const float* from, int i) {
-  return precision::convert<double>(
-      precision::load<precision::Lanes<float, SoilMemory::lanes>>(from + i * SoilMemory::lanes));
+  return precision::load_floats<double>(from + i * SoilMemory::lanes);
 }
 
 KANAME_INLINE void store_floats(float* to, int i, const Doubles& values) {
-  precision::store(to + i * SoilMemory::lanes, precision::convert<float>(values));
+  precision::store_floats(to + i * SoilMemory::lanes, values);
 }
 
 KANAME_INLINE Deviator<Doubles> load_strain(const float* from) {

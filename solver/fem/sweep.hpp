@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "precision/array.hpp"
@@ -8,7 +9,7 @@
 namespace kaname::fem {
 
 /// Elements lie in batches of this many slots, one a lane; spare slots repeat an element, with no weight.
-inline constexpr int batch_size = precision::vector_bytes == 0 ? 32 : precision::native_lanes<float>;
+inline constexpr int batch_size = precision::gpu_shape ? 32 : precision::native_lanes<float>;
 
 /// `Count` numbers for each slot, ordered so that a batch's slots are side by side for each.
 template <class T>
@@ -37,40 +38,77 @@ struct Batched {
 /// Elements that touch a node of another rank, and the rest.
 enum class Zone { interface, interior };
 
-/// An order in which to visit elements or faces so that no two threads add to one node at once.
-/// With lanes, runs of batches are coloured and a colour is one launch. Without, each slot is a thread.
+/// An order in which to visit elements or faces so that no two threads add to one node at once. With lanes,
+/// each launch gives every thread batches whose nodes are its own. Without, each slot is a thread.
 class Sweep {
  public:
+  struct Range {
+    int first = 0;
+    int last = 0;
+  };
+
   Sweep() = default;
-  Sweep(const std::vector<int>& slot_to_nodes, int nodes_each, int interface_slots);
+  /// The threads get equal shares of each material, as materials differ in cost.
+  Sweep(const std::vector<int>& slot_to_nodes, int nodes_each, int interface_slots,
+        std::span<const int> batch_to_material = {});
 
   const Batched<int>& nodes() const { return nodes_; }
 
   /// Runs `kernel(slot)` for every `Step`th slot of a zone.
   template <int Step, class Kernel>
   void run(const char* label, Zone zone, const Kernel& kernel) const {
-    const auto blocks = blocks_;
-    for (const Range& launch : launches_[static_cast<int>(zone)]) {
-      if constexpr (precision::vector_bytes == 0) {
-        precision::for_range(label, launch.first, launch.last, kernel);
+    launch<Step, false>(label, zone, kernel);
+  }
+
+  /// Runs `kernel(slot, other)` for them two at a time. One that is left over is paired with itself.
+  template <int Step, class Kernel>
+  void run_pairs(const char* label, Zone zone, const Kernel& kernel) const {
+    launch<Step, true>(label, zone, kernel);
+  }
+
+  template <class Kernel>
+  struct Paired {
+    Kernel kernel;
+    int distance;
+    KANAME_INLINE void operator()(int slot) const { kernel(slot, slot + distance); }
+  };
+
+ private:
+  template <int Step, bool InPairs, class Kernel>
+  void launch(const char* label, Zone zone, const Kernel& kernel) const {
+    for (const Range& all : launches_[static_cast<int>(zone)]) {
+      if constexpr (!precision::gpu_shape) {
+        const Range* tasks = tasks_.data();
+        const Range* blocks = blocks_.data();
+        precision::for_range(label, all.first, all.last, [&](int t) KANAME_FLATTEN {
+          // A copy of its own lets the compiler keep the kernel's pointers in registers.
+          const Kernel own = kernel;
+          for (int b = tasks[t].first; b < tasks[t].last; ++b) {
+            const auto [first, last] = blocks[b];
+            for (int slot = first; slot < last; slot += InPairs ? 2 * Step : Step) {
+              if constexpr (InPairs) {
+                own(slot, slot + Step < last ? slot + Step : slot);
+              } else {
+                own(slot);
+              }
+            }
+          }
+        });
+      } else if constexpr (InPairs) {
+        const int half = (all.last - all.first) / 2;
+        precision::for_range(label, all.first, all.first + half, Paired<Kernel>{kernel, half});
       } else {
-        precision::for_range(
-            label, launch.first, launch.last, KOKKOS_LAMBDA(int b) KANAME_FLATTEN {
-              for (int slot = blocks(b).first; slot < blocks(b).last; slot += Step) kernel(slot);
-            });
+        precision::for_range(label, all.first, all.last, kernel);
       }
     }
   }
 
-  struct Range {
-    int first = 0;
-    int last = 0;
-  };
+  void add_task(const std::vector<int>& batches);
 
- private:
   Batched<int> nodes_;
-  precision::Array<Range> blocks_;  ///< Of slots.
-  std::vector<Range> launches_[2];  ///< Of blocks, or of slots where there are no lanes.
+  std::vector<Range> blocks_;       ///< Of slots.
+  std::vector<Range> tasks_;        ///< Of blocks: what one thread does in a launch.
+  std::vector<Range> launches_[2];  ///< Of tasks, or of slots where there are no lanes.
 };
 
 }  // namespace kaname::fem

@@ -28,10 +28,7 @@ class ClusterInverse {
           const Batch shape = batches_(slot / batch);
           const int* nodes = &nodes_(shape.first_node + slot % batch);
           const float* entry = &entries_(shape.first_entry + slot % batch);
-          const auto next = [&] {
-            return precision::convert<Real>(
-                precision::load<precision::Lanes<float, L>>((entry += batch) - batch));
-          };
+          const auto next = [&] { return precision::load_floats<Real>((entry += batch) - batch); };
           Triple<precision::Lanes<Real>> x[max_cluster_nodes], y[max_cluster_nodes];
           for (int a = 0; a < shape.size; ++a) {
             const auto xa = x[a] =

@@ -111,7 +111,8 @@ TEST(Fp21Format, KeepsEveryValueAndRoundsAtEveryMidpointToEven) {
 
 TEST(Fp16Format, KeepsEveryValueAndRoundsAtEveryMidpointToEven) {
   expect_roundings_in_any_lanes(fp16, []<class V>(const Triple<V>& v) {
-    return Triple<V>{round_to_half(v[0]), round_to_half(v[1]), Half<lane_count<V>>(v[2]).to_float()};
+    const auto both = Half<lane_count<V>>::of(v[1], v[2]);
+    return Triple<V>{round_to_half(v[0]), both.set(0), both.set(1)};
   });
 }
 
@@ -136,22 +137,22 @@ void expect_rounded_operations() {
   const auto draw = [&](int) {
     return (random() % 2 == 0 ? 1 : -1) * fp16.value(random() % fp16.infinite());
   };
-  for (int trial = 0; trial < 20000; ++trial) {
+  for (int trial = 0; trial < 10000; ++trial) {
     const V a = make_lanes<V>(draw);
     const V b = make_lanes<V>(draw);
-    const Half<L> x(a);
-    const Half<L> y(b);
+    const auto x = Half<L>::of(a, b);
+    const auto y = Half<L>::of(b, a);
     const Half<L> results[] = {x + y, x - y, x * y, 7 * x};
-    for (int l = 0; l < L; ++l) {
-      const double p = lane(a, l);
-      const double q = lane(b, l);
+    for (int l = 0; l < 2 * L; ++l) {
+      const double p = lane(l < L ? a : b, l % L);
+      const double q = lane(l < L ? b : a, l % L);
       const double exact[] = {p + q, p - q, p * q, 7 * p};
       for (int i = 0; i < 4; ++i)
-        ASSERT_EQ(lane(results[i].to_float(), l), fp16.nearest(exact[i])) << i << ": " << p << ", " << q;
+        ASSERT_EQ(lane(results[i].set(l / L), l % L), fp16.nearest(exact[i])) << i << ": " << p << ", " << q;
     }
   }
-  const Half<L> one(broadcast<V>(1));
-  EXPECT_EQ(lane((2048 * one + one + one).to_float(), 0), 2048);
+  const auto one = Half<L>::of(broadcast<V>(1), V{});
+  EXPECT_EQ(lane((2048 * one + one + one).set(0), 0), 2048);
 }
 
 TEST(HalfArithmetic, RoundsEveryOperation) {

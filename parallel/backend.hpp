@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+
+/// What this build's kernels run on.
+namespace kaname::parallel {
+
+/// Starts Kokkos, which gives each of a node's ranks a GPU in turn. Ends the program with a message if it was
+/// built for a GPU and finds none.
+void start_backend();
+
+/// Of each rank; 1 on a GPU.
+int host_threads();
+
+/// Whether halos pass through a copy in host memory: as KANAME_HALO says (`staged` or `direct`), or else if
+/// the kernels run on a GPU and MPI does not say that it can reach it. Throws InputError for another value.
+bool messages_are_staged();
+
+/// The backend, the vector width and whether FP16 is native, in a line.
+std::string describe_backend();
+
+}  // namespace kaname::parallel

@@ -1,0 +1,74 @@
+#include "solver/fem/schedule.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace kaname::fem {
+namespace {
+
+/// Fewer batches are done sooner by one thread than in a further round.
+constexpr std::ptrdiff_t least_piece = 16;
+
+/// Cuts each run of one material in equal pieces, which go round the threads.
+Round deal_batches(const Batches& batches, const std::vector<int>& waiting, int threads) {
+  Round shares(threads);
+  int next = 0;
+  for (auto first = waiting.begin(); first != waiting.end();) {
+    const auto end = std::find_if(first, waiting.end(), [&](int batch) {
+      return !batches.materials.empty() && batches.materials[batch] != batches.materials[*first];
+    });
+    const std::ptrdiff_t piece = std::max((end - first + threads - 1) / threads, least_piece);
+    while (first != end) {
+      std::vector<int>& share = shares[std::ssize(waiting) <= least_piece ? 0 : next++ % threads];
+      const auto last = first + std::min(piece, end - first);
+      share.insert(share.end(), first, last);
+      first = last;
+    }
+  }
+  return shares;
+}
+
+/// Gives a thread the batch's nodes, unless another has one of them.
+bool claim(const Batches& batches, int batch, int thread, std::vector<int>& node_to_thread) {
+  const auto nodes = batches.nodes.subspan(std::size_t{1} * batch * batches.nodes_each, batches.nodes_each);
+  if (std::ranges::any_of(nodes,
+                          [&](int n) { return node_to_thread[n] >= 0 && node_to_thread[n] != thread; }))
+    return false;
+  for (const int node : nodes) node_to_thread[node] = thread;
+  return true;
+}
+
+/// The threads claim a batch each in turns, until over a third of them have run out.
+Round take_round(const Batches& batches, std::vector<int>& waiting, int threads) {
+  Round shares = deal_batches(batches, waiting, threads);
+  std::erase(shares, std::vector<int>());
+  const auto count = static_cast<int>(shares.size());
+  std::vector<int> node_to_thread(*std::ranges::max_element(batches.nodes) + 1, -1);
+  std::vector<std::size_t> next(count);
+  Round round(count);
+  waiting.clear();
+  for (int turn = 0, busy = count; turn < least_piece || 3 * busy >= 2 * count; ++turn) {
+    busy = 0;
+    for (int t = 0; t < count; ++t) {
+      while (next[t] < shares[t].size() && !claim(batches, shares[t][next[t]], t, node_to_thread))
+        waiting.push_back(shares[t][next[t]++]);
+      if (next[t] < shares[t].size()) round[t].push_back(shares[t][next[t]++]);
+      busy += next[t] < shares[t].size() ? 1 : 0;
+    }
+  }
+  for (int t = 0; t < count; ++t) waiting.insert(waiting.end(), shares[t].begin() + next[t], shares[t].end());
+  std::ranges::sort(waiting);
+  return round;
+}
+
+}  // namespace
+
+std::vector<Round> schedule(const Batches& batches, int first, int last, int threads) {
+  std::vector<int> waiting(last - first);
+  std::iota(waiting.begin(), waiting.end(), first);
+  std::vector<Round> rounds;
+  while (!waiting.empty()) rounds.push_back(take_round(batches, waiting, threads));
+  return rounds;
+}
+
+}  // namespace kaname::fem

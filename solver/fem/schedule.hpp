@@ -1,0 +1,22 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+namespace kaname::fem {
+
+/// Batches of elements, in an order that keeps neighbours together.
+struct Batches {
+  std::span<const int> nodes;  ///< `nodes_each` for every batch in turn.
+  int nodes_each = 0;
+  std::span<const int> materials;  ///< Empty if all batches cost the same.
+};
+
+/// The batches of each thread, ascending. No node belongs to two threads.
+using Round = std::vector<std::vector<int>>;
+
+/// Rounds that hold each batch from `first` to before `last` once. Every thread gets a compact piece of each
+/// material, so the first round has all but the batches where the pieces meet.
+std::vector<Round> schedule(const Batches& batches, int first, int last, int threads);
+
+}  // namespace kaname::fem

@@ -1,0 +1,63 @@
+#include "solver/fem/schedule.hpp"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <map>
+
+#include "mesh/generator.hpp"
+#include "solver/fem/grid.hpp"
+#include "solver/fem/sweep.hpp"
+#include "tests/support/measure.hpp"
+
+namespace kaname::fem {
+namespace {
+
+class Schedule : public testing::TestWithParam<int> {
+ protected:
+  static void SetUpTestSuite() {
+    Body body{.mesh = mesh::generate({{24, 16}, {{0, 4}, {1, 8}}, {}, {"clay", "rock"}, {1, 1}})};
+    for (int v = 0; v < body.mesh.vertices.size(); ++v) body.vertex_ids.push_back(v);
+    const Grid grid(parallel::Communicator::self(), body, Order::linear);
+    nodes.clear();
+    materials.clear();
+    for (const int e : grid.slot_to_element) {
+      if (nodes.size() % batch_nodes == 0) materials.push_back(body.mesh.element_to_material[e]);
+      std::ranges::copy(grid.nodes_of(e < 0 ? ~e : e), std::back_inserter(nodes));
+    }
+  }
+
+  static constexpr int batch_nodes = 4 * batch_size;
+  static inline std::vector<int> nodes;
+  static inline std::vector<int> materials;
+  int count = static_cast<int>(materials.size());
+  std::vector<Round> rounds = schedule({nodes, batch_nodes, materials}, 0, count, GetParam());
+};
+
+INSTANTIATE_TEST_SUITE_P(Threads, Schedule, testing::Values(1, 2, 12));
+
+TEST_P(Schedule, VisitsEachBatchOnceAndGivesNoNodeToTwoThreads) {
+  std::vector<int> visits(count);
+  for (const Round& round : rounds) {
+    std::map<int, int> node_to_thread;
+    for (int t = 0; t < round.size(); ++t) {
+      for (const int batch : round[t]) {
+        ++visits[batch];
+        for (const int node : std::span(nodes).subspan(batch * batch_nodes, batch_nodes))
+          ASSERT_EQ(node_to_thread.try_emplace(node, t).first->second, t);
+      }
+    }
+  }
+  EXPECT_EQ(visits, std::vector<int>(count, 1));
+}
+
+TEST_P(Schedule, KeepsTheThreadsBusy) {
+  double longest_path = 0;
+  for (const Round& round : rounds)
+    longest_path += std::ranges::max_element(round, {}, &std::vector<int>::size)->size();
+  test::measured("rounds", rounds.size());
+  EXPECT_GT(test::measured("efficiency", count / longest_path / GetParam()), GetParam() <= 2 ? 0.9 : 0.5);
+}
+
+}  // namespace
+}  // namespace kaname::fem

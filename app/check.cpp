@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "app/check_soils.hpp"
 #include "app/commands.hpp"
 #include "core/error.hpp"
 #include "io/cases/dry_run.hpp"
@@ -20,6 +21,7 @@ struct Findings {
   int steps = 0;
   int ranks = 0;
   std::vector<std::string> warnings;
+  std::vector<fem::Material> solved_materials;  ///< The case's, and then further bands of depth.
 
   std::int64_t dofs() const { return 3 * quality.nodes; }
   double step_frequency() const { return 1 / (steps_per_period * input.step); }
@@ -49,6 +51,17 @@ struct Findings {
     }
     return used;
   }
+  std::vector<fem::Material> soils_in_use() const {
+    std::vector<fem::Material> soils;
+    for (const std::size_t m : materials_in_use()) {
+      if (!input.materials[m].yields()) continue;
+      soils.push_back(solved_materials[m]);
+      for (const fem::Material& band : solved_materials) {
+        if (band.band_of == m) soils.push_back(band);
+      }
+    }
+    return soils;
+  }
   double frequency(std::size_t material) const {
     return input.materials[material].vs /
            (cases::elements_per_wavelength * quality.materials[material].max_size);
@@ -74,6 +87,7 @@ std::string as_json(const Findings& found) {
                                                         {"max_size", share.max_size},
                                                         {"resolved_frequency", found.frequency(m)}};
   }
+  json["soils"] = soils_json(found.soils_in_use());
   json["quality"] = {{"min_shape", quality.min_shape},
                      {"median_shape", quality.median_shape},
                      {"poor_elements", quality.poor_elements}};
@@ -105,7 +119,7 @@ std::string as_text(const Findings& found) {
     text += fmt::format("{:<20}{:>12}{:>14.4g}{:>14.4g}{:>14.4g}\n", found.input.materials[m].name,
                         share.elements, share.mean_size, share.max_size, found.frequency(m));
   }
-  return text + "\nThe case is ready to run.\n";
+  return text + soils_text(found.soils_in_use()) + "\nThe case is ready to run.\n";
 }
 
 class Check : public Command {
@@ -121,6 +135,7 @@ class Check : public Command {
     Findings found{.input = input, .ranks = comm.size()};
     const dynamics::Problem problem = cases::dry_run(comm, input, found.warnings, found.quality);
     found.steps = problem.steps;
+    found.solved_materials = problem.materials;
     warn(found.warnings);
     comm.on_root([&] { say(json_ ? as_json(found) : as_text(found)); });
   }

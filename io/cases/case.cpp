@@ -49,20 +49,19 @@ std::vector<Receiver> read_receivers(const Section& top) {
   return receivers;
 }
 
-}  // namespace
-
-std::vector<std::string> Case::material_names() const {
-  std::vector<std::string> names;
-  names.reserve(materials.size());
-  for (const fem::Material& material : materials) names.push_back(material.name);
-  return names;
+std::string read_once(const parallel::Communicator& comm, const std::filesystem::path& path) {
+  std::string text;
+  comm.on_root([&] { text = read_file(path, max_case_bytes); });
+  comm.broadcast(text);
+  return text;
 }
 
-Case parse_case(std::string_view text, const std::filesystem::path& folder, const Overrides& overrides,
-                const std::string& name) {
+Case parse_together(const parallel::Communicator& comm, std::string_view text,
+                    const std::filesystem::path& folder, const Overrides& overrides,
+                    const std::string& name) {
   Case input{.name = name, .document = parse_document(text, name)};
   for (const std::string& assignment : overrides) apply_override(input.document, assignment);
-  const Origin origin{name, folder};
+  const Origin origin{name, folder, [&](const auto& path) { return read_once(comm, path); }};
   const Section top(input.document, origin, "",
                     {"title", "material", "damping", "ground", "box", "mesh", "motion", "boundary", "source",
                      "time", "solver", "receiver", "output"});
@@ -76,16 +75,27 @@ Case parse_case(std::string_view text, const std::filesystem::path& folder, cons
   return input;
 }
 
+}  // namespace
+
+std::vector<std::string> Case::material_names() const {
+  std::vector<std::string> names;
+  names.reserve(materials.size());
+  for (const fem::Material& material : materials) names.push_back(material.name);
+  return names;
+}
+
+Case parse_case(std::string_view text, const std::filesystem::path& folder, const Overrides& overrides,
+                const std::string& name) {
+  return parse_together(parallel::Communicator::self(), text, folder, overrides, name);
+}
+
 Case read_case(const std::filesystem::path& path, const Overrides& overrides) {
   return read_case(parallel::Communicator::self(), path, overrides);
 }
 
 Case read_case(const parallel::Communicator& comm, const std::filesystem::path& path,
                const Overrides& overrides) {
-  std::string text;
-  comm.on_root([&] { text = read_file(path, max_case_bytes); });
-  comm.broadcast(text);
-  return parse_case(text, path.parent_path(), overrides, path.string());
+  return parse_together(comm, read_once(comm, path), path.parent_path(), overrides, path.string());
 }
 
 std::string case_as_run(const Case& input, int steps, const linear::Settings& settings) {

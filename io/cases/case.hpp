@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "io/cases/depth_rule.hpp"
 #include "io/cases/document.hpp"
 #include "io/records/motion.hpp"
 #include "mesh/generator.hpp"
@@ -72,11 +73,14 @@ struct Racking {
   std::string place;      ///< Empty if the case does not define it.
 };
 
-/// A case whose every value has been checked. The files that it names have not been read.
+/// A case whose every value has been checked. Its mesh and its records have not been read.
 struct Case {
   std::string name;  ///< Of its file, for messages.
   std::string title;
   std::vector<fem::Material> materials;
+  std::map<int, DepthRule> material_to_depth_rule;  ///< `make_problem` completes these materials.
+  std::optional<double> water_table;                ///< Below the ground's surface; absent for dry ground.
+  std::vector<mesh::Layer> logged_layers;           ///< Those of `ground.profile`.
   fem::DampingBand band;
   MeshSpec mesh;
   std::optional<Shaking> motion;

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "io/cases/override.hpp"
 #include "io/cases/tables.hpp"
 
 namespace kaname::cases {
@@ -39,9 +40,11 @@ mesh::Layout read_layout(const Section& top, const Section& section, const Case&
     if (section.has(key)) section.fail(key, "describes mesh.file, which this case has not. Remove it.");
   }
   if (!top.has("ground")) top.fail("ground", "is missing. Give [ground], or else mesh.file.");
-  const Section ground = top.table("ground", {"size", "layers"});
+  const Section ground =
+      top.table("ground", {"size", "layers", "profile", "defaults", "depth", "water_table"});
   const std::vector<double> size = ground.numbers("size", 2, 2, length_range);
   mesh::Layout layout{.size = {size[0], size[1]},
+                      .layers = input.logged_layers,
                       .material_names = input.material_names(),
                       .material_to_size = read_cell_sizes(section, input)};
   for (const Section& layer : ground.tables("layers", {"material", "thickness"})) {
@@ -58,6 +61,8 @@ mesh::Layout read_layout(const Section& top, const Section& section, const Case&
 
 void read_import(const Section& top, const Section& section, Case& input) {
   for (const std::string_view key : {"ground", "box"}) {
+    if (key == "ground" && top.has(key) && std::ranges::all_of(top.table(key, {}).keys(), describes_soil))
+      continue;
     if (top.has(key)) section.fail("file", fmt::format("stands instead of '{}'. Remove one of them.", key));
   }
   input.mesh.file = section.path("file");

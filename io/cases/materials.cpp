@@ -1,15 +1,14 @@
+#include "io/cases/materials.hpp"
+
 #include "core/error.hpp"
 #include "io/cases/tables.hpp"
 
 namespace kaname::cases {
 namespace {
 
-constexpr std::size_t max_materials = 4096;
 constexpr double max_poisson = 0.4999;
 constexpr double max_band_ratio = 300;
 constexpr Range speed_range{1e-3, 1e5, "m/s"};
-constexpr std::string_view as_ratio = "(a ratio, not a percentage)";
-constexpr std::array<std::string_view, 2> model_names{"elastic", "ramberg-osgood"};
 
 double speed_ratio(double poisson) { return std::sqrt((2 - 2 * poisson) / (1 - 2 * poisson)); }
 
@@ -31,37 +30,6 @@ double read_vp(const Section& section, double vs) {
   return vp;
 }
 
-void read_soil_model(const Section& section, fem::Material& material) {
-  // With model = "elastic" spelled out they may stay, so that one override turns yielding off.
-  for (const std::string_view key : {"reference_strain", "max_damping", "springs"}) {
-    if (section.has(key) && !section.has("model")) {
-      section.fail(key, "has no effect on an elastic material. Add model = \"ramberg-osgood\".");
-    }
-  }
-  material.model = static_cast<fem::SoilModel>(section.choice("model", model_names, 0));
-  const auto wanted = [&](std::string_view key) { return material.yields() || section.has(key); };
-  if (wanted("reference_strain")) {
-    material.reference_strain = section.number("reference_strain", {1e-7, 0.1, as_ratio});
-  }
-  if (wanted("max_damping")) material.max_damping = section.number("max_damping", {0.01, 0.45, as_ratio});
-  if (wanted("springs")) {
-    material.springs = section.integer("springs", {4, fem::max_springs}, material.springs);
-  }
-}
-
-fem::Material read_material(const Section& section, const std::string& name,
-                            std::vector<std::string>& warnings) {
-  fem::Material material{.name = name, .vs = section.number("vs", speed_range)};
-  material.vp = read_vp(section, material.vs);
-  material.density = section.number("density", {1e-3, 1e6, "kg/m3"});
-  material.damping = section.number("damping", {0, fem::max_small_strain_damping, as_ratio}, 0);
-  read_soil_model(section, material);
-  if (material.density < 10) {
-    warnings.push_back(section.place("density") + " is taken as kg/m3, in which soil has about 1800.");
-  }
-  return material;
-}
-
 fem::DampingBand read_damping(const Section& section) {
   const fem::DampingBand usual;
   const std::vector<double> band = section.numbers("band", 2, 2, frequency_range, {usual.low, usual.high});
@@ -75,17 +43,54 @@ fem::DampingBand read_damping(const Section& section) {
 
 }  // namespace
 
+const Section::Keys& material_keys() {
+  static const Section::Keys keys{"vs",
+                                  "vp",
+                                  "poisson",
+                                  "density",
+                                  "damping",
+                                  "model",
+                                  "reference_strain",
+                                  "max_damping",
+                                  "springs",
+                                  "plasticity_index",
+                                  "ocr",
+                                  "k0",
+                                  "mean_stress",
+                                  "shear_strength",
+                                  "friction_angle",
+                                  "theta",
+                                  "curve",
+                                  "strain",
+                                  "modulus_ratio"};
+  return keys;
+}
+
+void add_material(const Section& section, const std::string& name, Case& input) {
+  fem::Material material{.name = name, .vs = section.number("vs", speed_range)};
+  material.vp = read_vp(section, material.vs);
+  material.density = section.number("density", {1e-3, 1e6, "kg/m3"});
+  const std::optional<DepthRule> rule = read_soil_model(section, material, input.warnings);
+  if (rule) input.material_to_depth_rule[static_cast<int>(input.materials.size())] = *rule;
+  if (material.density < 10) {
+    input.warnings.push_back(section.place("density") + " is taken as kg/m3, in which soil has about 1800.");
+  }
+  input.materials.push_back(material);
+}
+
 void read_materials(const Section& top, Case& input) {
   const Section all = top.table("material", {});
   const std::vector<std::string> names = all.keys();
-  if (names.empty() || names.size() > max_materials) {
+  const bool logged = top.has("ground") && top.table("ground", {}).has("profile");
+  if ((names.empty() && !logged) || names.size() > max_materials) {
     all.fail("",
              fmt::format("has {} tables [material.NAME], but needs 1 to {}.", names.size(), max_materials));
   }
-  for (const std::string& name : names) {
-    const Section section = all.table(name, {"vs", "vp", "poisson", "density", "damping", "model",
-                                             "reference_strain", "max_damping", "springs"});
-    input.materials.push_back(read_material(section, name, input.warnings));
+  for (const std::string& name : names) add_material(all.table(name, material_keys()), name, input);
+  if (top.has("ground")) {
+    const Section ground = top.table("ground", {});
+    input.water_table = ground.optional_number("water_table", {0, length_range.high, "m below the surface"});
+    read_borehole(ground, input);
   }
   input.band = read_damping(top.table("damping", {"band", "reference_frequency"}));
 }

@@ -51,12 +51,17 @@ struct Alternatives {
 void drop_alternatives(Value& table, std::string_view section, std::string_view key) {
   static const std::vector<Alternatives> all{
       {"material", {{"vp"}, {"poisson"}}},
+      {"material", {{"curve"}, {"strain", "modulus_ratio"}}},
+      {"ground", {{"layers"}, {"profile"}}},
+      {"ground", {{"vp"}, {"poisson"}}},
       {"mesh", {{"size"}, {"max_frequency"}, {"file"}}},
       {"motion", {{"x", "y", "z"}, {"file"}, {"synthetic"}}},
       {"source", {{"force"}, {"moment"}, {"strike", "dip", "rake", "magnitude"}}}};
   const auto holds_key = [&](const auto& group) { return std::ranges::count(group, key) > 0; };
-  const auto found = std::ranges::find(all, section, &Alternatives::section);
-  if (found == all.end() || std::ranges::none_of(found->groups, holds_key)) return;
+  const auto found = std::ranges::find_if(all, [&](const Alternatives& among) {
+    return among.section == section && std::ranges::any_of(among.groups, holds_key);
+  });
+  if (found == all.end()) return;
   for (const auto& group : found->groups) {
     if (holds_key(group)) continue;
     for (const std::string_view other : group) table.erase(other);
@@ -76,10 +81,18 @@ Value& array_item(Value& array, const std::string& key, const std::string& assig
 
 }  // namespace
 
+bool describes_soil(std::string_view ground_key) {
+  return ground_key == "profile" || ground_key == "defaults" || ground_key == "depth" ||
+         ground_key == "water_table";
+}
+
 void apply_override(Value& document, const std::string& assignment) {
   auto [keys, value] = split_assignment(assignment);
   if (keys == std::vector<std::string>{"mesh", "file"}) {
-    document.erase("ground");
+    if (Value* ground = document.find("ground")) {
+      ground->items.remove_if([](const Value& item) { return !describes_soil(item.key); });
+      if (ground->items.empty()) document.erase("ground");
+    }
     document.erase("box");
   }
   Value* place = &document;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 #include "io/cases/document.hpp"
 
@@ -9,5 +10,8 @@ namespace kaname::cases {
 /// Applies `section.key=value`, whose value is TOML or else a bare string. Items of arrays count from 0, and
 /// the number after the last adds one. Drops the keys that this one stands instead of. Throws InputError.
 void apply_override(Value& document, const std::string& assignment);
+
+/// Whether a key of `[ground]` tells of its soil and not its shape, and so may stay beside `mesh.file`.
+bool describes_soil(std::string_view ground_key);
 
 }  // namespace kaname::cases

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "core/error.hpp"
+#include "io/cases/confinement.hpp"
 #include "io/cases/locate.hpp"
 #include "io/cases/seed.hpp"
 #include "mesh/balance.hpp"
@@ -162,6 +163,7 @@ dynamics::Problem make_problem(const parallel::Communicator& comm, const Case& i
   problem.part = mesh::finish(comm, make_piece(comm, input, found));
   if (quality != nullptr) *quality = mesh::survey(comm, problem.part);
 
+  split_by_depth(comm, input, problem);
   check_sources(comm, input, problem.part);
   if (input.motion) check_sensor(input, problem.kind, site, survey_ground(comm, problem), found);
   comm.broadcast(found);

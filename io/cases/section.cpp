@@ -103,7 +103,9 @@ std::int64_t Section::integer(std::string_view key, const Range& range,
 
 std::vector<double> Section::numbers(std::string_view key, std::size_t least, std::size_t most,
                                      const Range& range, const std::vector<double>& fallback) const {
-  const std::string count = least == most ? std::to_string(most) : fmt::format("{} or {}", least, most);
+  const std::string count = least == most
+                                ? std::to_string(most)
+                                : fmt::format("{} {} {}", least, most > least + 1 ? "to" : "or", most);
   const std::string wanted = fmt::format("a list of {} numbers in [ ], each {}", count, range_text(range));
   Value defaults{.kind = Value::Kind::array};
   for (const double number : fallback) defaults.items.push_back(Value::of(number));

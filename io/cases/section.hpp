@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -30,6 +31,7 @@ inline constexpr Range interval_range{1e-9, 1e6, "s"};
 struct Origin {
   std::string name;
   std::filesystem::path folder;
+  std::function<std::string(const std::filesystem::path&)> read;  ///< The bytes of a file that it names.
 };
 
 std::string lower_case(std::string_view text);
@@ -43,6 +45,7 @@ class Section {
   /// Refuses keys that are not `known`; with none given, the keys are the user's own names.
   Section(Value& table, const Origin& origin, std::string name, const Keys& known);
 
+  const Origin& origin() const { return *origin_; }
   bool has(std::string_view key) const { return table_->find(key) != nullptr; }
   std::vector<std::string> keys() const;
   /// The only one of `keys` that is present.

@@ -7,20 +7,6 @@
 namespace kaname::records {
 namespace {
 
-Cells split_at(std::string_view line, char separator) {
-  Cells row;
-  bool quoted = false;
-  for (std::size_t first = 0, i = 0; i <= line.size(); ++i) {
-    if (i < line.size() && line[i] == '"') quoted = !quoted;
-    if (i < line.size() && (quoted || line[i] != separator)) continue;
-    std::string_view cell = trimmed(line.substr(first, i - first));
-    if (cell.size() > 1 && cell.front() == '"' && cell.back() == '"') cell = cell.substr(1, cell.size() - 2);
-    row.push_back(trimmed(cell));
-    first = i + 1;
-  }
-  return row;
-}
-
 Cells split_at_blanks(std::string_view line) {
   Cells row;
   for (const std::string_view cell : split_at(line, ' ')) {
@@ -44,6 +30,20 @@ Cells split_row(std::string_view line) {
 }
 
 }  // namespace
+
+Cells split_at(std::string_view line, char separator) {
+  Cells row;
+  bool quoted = false;
+  for (std::size_t first = 0, i = 0; i <= line.size(); ++i) {
+    if (i < line.size() && line[i] == '"') quoted = !quoted;
+    if (i < line.size() && (quoted || line[i] != separator)) continue;
+    std::string_view cell = trimmed(line.substr(first, i - first));
+    if (cell.size() > 1 && cell.front() == '"' && cell.back() == '"') cell = cell.substr(1, cell.size() - 2);
+    row.push_back(trimmed(cell));
+    first = i + 1;
+  }
+  return row;
+}
 
 bool is_comment(std::string_view line) {
   line = trimmed(line);

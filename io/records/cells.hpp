@@ -9,6 +9,9 @@ namespace kaname::records {
 
 using Cells = std::vector<std::string_view>;
 
+/// All the pieces between separators that are not in quotes, trimmed and without their own quotes.
+Cells split_at(std::string_view line, char separator);
+
 /// Whether the line starts with `#`, `%`, `!`, `//` or a `;` that is not a separator.
 bool is_comment(std::string_view line);
 std::string_view without_comment_mark(std::string_view line);

@@ -90,7 +90,7 @@ Text::Text(std::string file, std::string_view bytes) : file_(std::move(file)) {
   while (!bytes.empty()) {
     const std::size_t length = std::min(bytes.find_first_of("\r\n"), bytes.size());
     if (size() == max_lines || length > max_line_bytes) {
-      fail(size(), "a record may have at most {} lines of {} bytes each.", max_lines, max_line_bytes);
+      fail(size(), "a file may have at most {} lines of {} bytes each.", max_lines, max_line_bytes);
     }
     lines_.push_back(bytes.substr(0, length));
     bytes.remove_prefix(length);

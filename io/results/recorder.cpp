@@ -8,7 +8,7 @@ Recorder::Recorder(const parallel::Communicator& comm, const std::filesystem::pa
                    const cases::Case& input, const dynamics::Simulation& simulation)
     : simulation_(simulation),
       receivers_(comm, folder, input.receivers),
-      fields_(comm, folder, simulation.slab(), input.material_names()),
+      fields_(comm, folder, simulation.slab(), simulation.problem().part.mesh.material_names),
       steps_per_snapshot_(input.fields_every ? std::max(1LL, std::llround(*input.fields_every / input.step))
                                              : 0) {}
 

@@ -1,10 +1,18 @@
 #pragma once
 
+#include <array>
 #include <string>
+#include <vector>
 
 namespace kaname::fem {
 
-enum class SoilModel { elastic, ramberg_osgood };
+enum class SoilModel { elastic, ramberg_osgood, darendeli, gqh, table };
+
+/// Secant G/G0 at an engineering shear strain.
+struct CurvePoint {
+  double strain = 0;
+  double ratio = 0;
+};
 
 /// The most yielding springs that a soil may have.
 inline constexpr int max_springs = 64;
@@ -16,9 +24,14 @@ struct Material {
   double density = 0;
   double damping = 0;  ///< Small-strain ratio, at most `max_small_strain_damping`.
   SoilModel model = SoilModel::elastic;
-  double reference_strain = 0;  ///< Engineering shear strain at which G/G0 = 1/2.
-  double max_damping = 0;       ///< Of the loops, as G/G0 goes to 0; between 0 and 0.45.
-  int springs = 20;             ///< From 4 to `max_springs`.
+  double reference_strain = 0;                 ///< Engineering shear strain at which G/G0 = 1/2.
+  double max_damping = 0;                      ///< Of the loops, as G/G0 goes to 0; between 0 and 0.45.
+  int springs = 20;                            ///< From 4 to `max_springs`.
+  double strength = 0;                         ///< Of GQ/H, in shear, Pa.
+  std::array<double, 5> theta{0, 0, 1, 1, 1};  ///< Of GQ/H; these make a hyperbola.
+  std::vector<CurvePoint> curve;               ///< Of a table, by ascending strain.
+  double mean_stress = 0;  ///< The confinement, Pa, that the values above were derived from, if any.
+  int band_of = -1;        ///< For a soil's second and further bands of depth, the number of its first.
 
   double shear_modulus() const { return density * vs * vs; }
   double bulk_modulus() const { return density * (vp * vp - 4 * vs * vs / 3); }

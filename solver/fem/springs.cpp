@@ -8,8 +8,8 @@ namespace {
 
 constexpr int backbone_samples = 600;
 
-/// From 1e-7 to 10 %, evenly in the logarithm.
-double sample_strain(double i) { return 1e-7 * std::pow(1e6, i / (backbone_samples - 1)); }
+/// Evenly in the logarithm.
+double sample_strain(double i) { return max_fitted_strain * std::pow(1e6, i / (backbone_samples - 1) - 1); }
 
 /// Chords of equal length in this measure miss the backbone by equal fractions, but for a weight that favours
 /// the small strains, which all ground passes through.
@@ -51,23 +51,13 @@ Eigen::VectorXd fit_without_negatives(Eigen::MatrixXd columns, const Eigen::Vect
 
 }  // namespace
 
-double modulus_ratio(const Material& material, double strain) {
-  if (!material.yields()) return 1;
-  // Ramberg-Osgood: 1/g = 1 + (2 g strain / reference)^p, which rises in g on the right and falls on the
-  // left.
-  const double h = std::numbers::pi * material.max_damping;
-  const double power = 2 * h / (2 - h);
-  double low = 0;
-  double high = 1;
-  for (int i = 0; i < 50; ++i) {
-    const double g = (low + high) / 2;
-    (g * (1 + std::pow(2 * g * strain / material.reference_strain, power)) > 1 ? high : low) = g;
-  }
-  return low;
-}
-
 std::vector<Spring> fit_springs(const Material& material) {
   if (!material.yields()) return {};
+  if (material.model == SoilModel::table) {
+    std::vector<Spring> corners = corner_springs(material.curve);
+    while (std::ssize(corners) < material.springs) corners.push_back({0, 2 * corners.back().radius});
+    if (std::ssize(corners) == material.springs) return corners;
+  }
   std::vector<double> stress(backbone_samples);
   for (int i = 0; i < backbone_samples; ++i)
     stress[i] = sample_strain(i) * modulus_ratio(material, sample_strain(i));
@@ -91,6 +81,17 @@ std::vector<Spring> fit_springs(const Material& material) {
     left -= springs.back().share;
   }
   return springs;
+}
+
+Cycle cycle_of(const std::vector<Spring>& springs, double amplitude) {
+  double stress = amplitude;
+  double area = 0;
+  for (const Spring& spring : springs) {
+    const double slip = std::max(amplitude - spring.radius, 0.0);
+    stress -= spring.share * slip;
+    area += 4 * spring.share * spring.radius * slip;
+  }
+  return {stress / amplitude, area / (2 * std::numbers::pi * stress * amplitude)};
 }
 
 }  // namespace kaname::fem

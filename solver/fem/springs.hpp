@@ -14,12 +14,29 @@ struct Spring {
   double radius = 0;  ///< The engineering shear strain at which it yields.
 };
 
+/// Springs follow a backbone up to this strain, at which a soil's strength is read off.
+inline constexpr double max_fitted_strain = 0.1;
+
 /// Secant G/G0 on a material's backbone curve.
 double modulus_ratio(const Material& material, double strain);
 
-/// Springs that follow the backbone, by ascending radius; none if the material is elastic. What their shares
-/// leave of 1 never yields.
+/// The strain past which a material's curve is extrapolated or no longer fitted; infinite if it is elastic.
+double trusted_strain(const Material& material);
+
+/// `material.springs` springs that follow the backbone, by ascending radius; none if the material is elastic.
+/// What their shares leave of 1 never yields.
 std::vector<Spring> fit_springs(const Material& material);
+
+/// One spring for each corner of a table's backbone: the least concave stress that no point exceeds. It is
+/// straight between corners, and level after the last.
+std::vector<Spring> corner_springs(const std::vector<CurvePoint>& curve);
+
+/// What springs do in a steady cycle of simple shear.
+struct Cycle {
+  double ratio = 1;    ///< Secant G/G0.
+  double damping = 0;  ///< Of the loop alone.
+};
+Cycle cycle_of(const std::vector<Spring>& springs, double amplitude);
 
 /// A deviatoric strain in an orthonormal basis, scaled so that its length is the engineering strain of simple
 /// shear; or the stress that works on it, which is G times it where elastic.

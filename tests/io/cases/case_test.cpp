@@ -89,7 +89,7 @@ TEST(CaseFile, RefusesEachValueOutOfRangeByItsKey) {
   for (const std::string bad : {"material.clay.poisson=0.5",
                                 "material.clay.springs=3",
                                 "material.clay.springs=10.5",
-                                "material.clay.model=darendeli",
+                                "material.clay.model=cam-clay",
                                 "damping.band=[5,1]",
                                 "damping.band=[0.01,100]",
                                 "damping.reference_frequency=50",
@@ -111,8 +111,8 @@ TEST(CaseFile, RefusesEachValueOutOfRangeByItsKey) {
                                 "receiver.0.name=\"\"",
                                 "buildings={}",
                                 "output.checkpoint_every=5",
-                                "ground.water_table=2",
-                                "ground.profile=log.csv"}) {
+                                "ground.water_table=-2",
+                                "ground.depth=20"}) {
     EXPECT_THAT(parsing({bad}), refuses("with --set", bad.substr(0, bad.find('=')))) << bad;
   }
 }

@@ -5,6 +5,7 @@
 #include "core/file.hpp"
 #include "io/records/text.hpp"
 #include "tests/io/records/samples.hpp"
+#include "tests/support/mutation.hpp"
 
 namespace kaname::records {
 namespace {
@@ -172,35 +173,6 @@ TEST(Columns, WhatIsBrokenOrAmbiguousIsRefused) {
   expect_refusal("", "", "no row of plain numbers");
 }
 
-/// Cuts, overwrites, deletes or repeats a part, or inserts something awkward.
-std::string mutated(std::string bytes, std::mt19937& random) {
-  constexpr std::array pieces{"\n",  ",",     ";",           "\t", "\"",  "-", "(",
-                              "nan", "1e308", "99999999999", "0",  "dt=", "#"};
-  for (int edits = 1 + random() % 3; edits > 0 && !bytes.empty(); --edits) {
-    const std::size_t place = random() % bytes.size(), length = 1 + random() % 12;
-    switch (random() % 7) {
-      case 0:
-        bytes.resize(place);
-        break;
-      case 1:
-        bytes.erase(place, length);
-        break;
-      case 2:
-        bytes.insert(place, bytes.substr(place, length));
-        break;
-      case 3:
-        bytes.insert(place, pieces[random() % pieces.size()]);
-        break;
-      case 4:
-        bytes[std::min(bytes.find_first_of("0123456789", place), bytes.size() - 1)] = '0' + random() % 10;
-        break;
-      default:
-        bytes[place] = static_cast<char>(random());
-    }
-  }
-  return bytes;
-}
-
 TEST(Formats, DamagedFilesGiveAFiniteMotionOrAnErrorThatNamesThem) {
   const test::Scratch scratch;
   // --gtest_shuffle with --gtest_repeat tries other seeds.
@@ -208,7 +180,7 @@ TEST(Formats, DamagedFilesGiveAFiniteMotionOrAnErrorThatNamesThem) {
   for (const Sample& sample : all()) {
     int loaded = 0, refused = 0;
     for (int trial = 0; trial < 300; ++trial) {
-      const std::string bytes = mutated(sample.bytes, random);
+      const std::string bytes = test::mutated(sample.bytes, random);
       const MotionSpec spec{.axis_files = {scratch.write("record", bytes)},
                             .units = sample.unit == "g" ? "g" : "gal",
                             .lowpass = 20,

@@ -6,6 +6,7 @@
 
 #include "solver/fem/product.hpp"
 #include "tests/solver/fem/bodies.hpp"
+#include "tests/support/reference.hpp"
 
 namespace kaname::fem {
 namespace {
@@ -222,6 +223,48 @@ TEST(Hysteresis, AnyAllowedSoilGetsSpringsThatHarden) {
         EXPECT_GT(left, 0);
       }
     }
+  }
+}
+
+/// The three soils of MASTODON's single-element tests, by the name of their loop's file.
+std::vector<Material> mastodon_soils() {
+  const auto soil = [](const char* name, double modulus, SoilModel model) {
+    const double vs = std::sqrt(modulus / 2000);
+    return Material{.name = name, .vs = vs, .vp = 2 * vs, .density = 2000, .model = model};
+  };
+  const auto points = test::reference_rows("mastodon-iwan-loops/backbone_table.csv");
+  const double modulus = points[0][1] / points[0][0];
+  std::vector<Material> soils{soil("table", modulus, SoilModel::table),
+                              soil("darendeli", 2e7, SoilModel::darendeli), soil("gqh", 2e7, SoilModel::gqh)};
+  for (const auto& point : points) soils[0].curve.push_back({point[0], point[1] / point[0] / modulus});
+  soils[1].reference_strain = 0.0352e-2 * std::pow(6.07286 / 101.325, 0.3483);
+  soils[2].strength = 7500;
+  soils[2].theta = {-2.28, -5.54, 1, 1, 0.99};
+  return soils;
+}
+
+TEST(Hysteresis, LoopsMatchMastodons) {
+  KANAME_NEED_SHARED();
+  for (const Material& soil : mastodon_soils()) {
+    ShearTest cube(soil, {1, 0, 0}, {0, 0, 1});
+    Nodal got, expected;
+    for (const auto& row : test::reference_rows("mastodon-iwan-loops/loop_" + soil.name + ".csv")) {
+      got.push_back({cube.modulus * cube.strain_to(row[0])});
+      expected.push_back({row[1]});
+    }
+    EXPECT_LT(test::measured(soil.name, test::relative_error(got, expected)), 0.02);
+  }
+}
+
+TEST(Hysteresis, TheCycleOfSpringsIsThatOfAnElement) {
+  Material soil = yielding(test::soft_clay, 5e-4, 0);
+  soil.model = SoilModel::darendeli;
+  ShearTest cube(soil, {1, 0, 0}, {0, 0, 1});
+  for (const double strain : {1e-5, 1e-4, 1e-3, 1e-2}) {
+    const Cycle cycle = cycle_of(fit_springs(soil), strain);
+    const double stress = cube.strain_to(strain);
+    EXPECT_NEAR(cycle.ratio, stress / strain, 1e-6);
+    EXPECT_NEAR(cycle.damping, cube.loop_damping(stress), 1e-3);
   }
 }
 

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+
+#include "solver/fem/material.hpp"
+
+namespace kaname::cases {
+
+/// How a soil follows from the weight that confines it.
+struct DepthRule {
+  std::optional<double> plasticity_index;  ///< In per cent; Darendeli's relations apply if it is given.
+  double ocr = 1;
+  double k0 = 0.5;            ///< Horizontal over vertical effective stress.
+  bool sets_damping = false;  ///< Whether small-strain damping is Darendeli's too.
+  double friction_angle = 0;  ///< In degrees; adds to the strength.
+
+  double mean_over_vertical() const { return (1 + 2 * k0) / 3; }
+};
+
+/// The soil under a vertical effective stress, in Pa, which counts as 1 kPa at least.
+fem::Material confined(fem::Material soil, const DepthRule& rule, double vertical_stress);
+
+/// Shapes a GQ/H soil so that G/G0 is 1/2 at its reference strain, as far as its strength allows.
+void shape_to_reference_strain(fem::Material& soil);
+
+}  // namespace kaname::cases

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/cases/case.hpp"
+#include "io/cases/section.hpp"
+
+namespace kaname::cases {
+
+inline constexpr std::size_t max_materials = 4096;
+
+/// In the order of `fem::SoilModel`.
+inline constexpr std::array<std::string_view, 5> model_names{"elastic", "ramberg-osgood", "darendeli", "gqh",
+                                                             "table"};
+
+const Section::Keys& material_keys();
+
+/// Whether `key` is a material's key that means something to other soil models only.
+bool is_foreign(std::string_view key, fem::SoilModel model);
+
+/// Appends the material of a table with `material_keys` to the case.
+void add_material(const Section& section, const std::string& name, Case& input);
+
+/// Reads the damping and the soil model into a material that has its speeds and density. Gives a rule if they
+/// are left to follow from depth.
+std::optional<DepthRule> read_soil_model(const Section& section, fem::Material& material,
+                                         std::vector<std::string>& warnings);
+
+/// Adds the materials, layers and half-space of `ground.profile`, if there is one.
+void read_borehole(const Section& ground, Case& input);
+
+}  // namespace kaname::cases

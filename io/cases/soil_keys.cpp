@@ -1,0 +1,196 @@
+#include <algorithm>
+#include <cmath>
+
+#include "core/error.hpp"
+#include "io/cases/materials.hpp"
+#include "io/cases/sheet.hpp"
+#include "solver/fem/springs.hpp"
+
+namespace kaname::cases {
+namespace {
+
+using fem::SoilModel;
+
+constexpr std::size_t max_curve_points = 1000;
+constexpr std::string_view as_ratio = "(a ratio, not a percentage)";
+constexpr Range reference_strain_range{1e-7, 0.1, as_ratio};
+constexpr Range curve_strain_range{1e-12, 0.5, as_ratio};
+constexpr Range curve_ratio_range{1e-9, 1, as_ratio};
+
+/// By model. Darendeli's relations serve GQ/H too.
+const std::array<Section::Keys, model_names.size()>& model_to_keys() {
+  static const std::array<Section::Keys, model_names.size()> keys{{
+      {},
+      {"springs", "reference_strain", "max_damping"},
+      {"springs", "plasticity_index", "ocr", "k0", "mean_stress"},
+      {"springs", "plasticity_index", "ocr", "k0", "mean_stress", "shear_strength", "friction_angle", "theta",
+       "reference_strain"},
+      {"springs", "curve", "strain", "modulus_ratio"},
+  }};
+  return keys;
+}
+
+// With model = "elastic" spelled out, any key may stay, so that one override turns yielding off.
+SoilModel read_model(const Section& section, std::vector<std::string>& warnings) {
+  const bool named = section.has("model");
+  const int index = section.choice("model", model_names, 0);
+  const auto model = static_cast<SoilModel>(index);
+  for (const std::string& key : section.keys()) {
+    if (!is_foreign(key, model)) continue;
+    if (!named) {
+      const auto* user = std::ranges::find_if(
+          model_to_keys(), [&](const auto& keys) { return std::ranges::count(keys, key) > 0; });
+      section.fail(key, fmt::format("has no effect on an elastic material. Add model = \"{}\".",
+                                    model_names[user - model_to_keys().begin()]));
+    }
+    if (model != SoilModel::elastic) {
+      warnings.push_back(
+          fmt::format("{} has no effect with model = \"{}\".", section.place(key), model_names[index]));
+    }
+  }
+  return model;
+}
+
+std::vector<fem::CurvePoint> read_curve_file(const Section& section) {
+  static const std::vector<Heading> headings{
+      {"strain", {"strain", "shearstrain", "gamma", "γ", "ひずみ"}, &ratio_units},
+      {"modulus_ratio", {"modulusratio", "modulusreduction", "gg0", "ggo", "ggmax"}, &ratio_units}};
+  const std::filesystem::path path = section.path("curve");
+  const Sheet sheet(path.string(), section.origin().read(path), headings, "modulus_ratio", "strain (%),G/G0");
+  std::vector<fem::CurvePoint> curve;
+  for (const Sheet::Row& row : sheet.rows()) {
+    const auto value = [&](std::string_view key, const Range& range) {
+      const std::optional<double> number = sheet.number(row, key);
+      if (number && *number >= range.low && *number <= range.high) return *number;
+      sheet.fail(row,
+                 fmt::format("needs a {} from {:g} to {:g}. Put (%) in the heading of a column in per cent.",
+                             key, range.low, range.high));
+    };
+    if (sheet.number(row, "strain") == 0.0 && sheet.number(row, "modulus_ratio") == 1.0) continue;
+    curve.push_back({value("strain", curve_strain_range), value("modulus_ratio", curve_ratio_range)});
+  }
+  // Curves are published in either, and a hundredfold error looks plausible.
+  if (!sheet.states_unit("strain")) {
+    section.fail("curve",
+                 "does not say what its strains are. Head them 'strain (%)', or else 'strain (ratio)'.");
+  }
+  if (curve.size() < 2 || curve.size() > max_curve_points) {
+    section.fail("curve", fmt::format("has {} points, but needs 2 to {}.", curve.size(), max_curve_points));
+  }
+  return curve;
+}
+
+std::vector<fem::CurvePoint> read_curve_lists(const Section& section) {
+  const std::vector<double> strains = section.numbers("strain", 2, max_curve_points, curve_strain_range);
+  const std::vector<double> ratios =
+      section.numbers("modulus_ratio", strains.size(), strains.size(), curve_ratio_range);
+  std::vector<fem::CurvePoint> curve(strains.size());
+  for (std::size_t k = 0; k < curve.size(); ++k) curve[k] = {strains[k], ratios[k]};
+  return curve;
+}
+
+void read_table_soil(const Section& section, fem::Material& soil) {
+  const std::string_view key = section.one_of({"curve", "strain"});
+  if (key == "curve") section.one_of({"curve", "modulus_ratio"});
+  soil.curve = key == "curve" ? read_curve_file(section) : read_curve_lists(section);
+  const auto wrong = std::ranges::adjacent_find(
+      soil.curve, [](const auto& a, const auto& b) { return b.strain <= a.strain; });
+  if (wrong != soil.curve.end()) {
+    section.fail(key, fmt::format("has the strain {:g} after {:g}. List them in ascending order, each once.",
+                                  wrong[1].strain, wrong->strain));
+  }
+  soil.springs = std::clamp(static_cast<int>(fem::corner_springs(soil.curve).size()), 4, fem::max_springs);
+}
+
+void read_gqh_soil(const Section& section, fem::Material& soil, DepthRule& rule,
+                   std::vector<std::string>& warnings) {
+  rule.friction_angle = section.optional_number("friction_angle", {1, 60, "degrees"}).value_or(0);
+  const bool frictional = rule.friction_angle > 0;
+  soil.strength = section.number("shear_strength", {frictional ? 0.0 : 1.0, 1e10, "Pa"},
+                                 frictional ? std::optional(0.0) : std::nullopt);
+  if (soil.strength > 0 && soil.strength < 1000) {
+    warnings.push_back(section.place("shear_strength") +
+                       " is taken as Pa, of which soft clay has about 20000.");
+  }
+  if (!section.has("theta") && !section.has("reference_strain")) return;
+  if (section.one_of({"theta", "reference_strain", "plasticity_index"}) == "reference_strain") {
+    soil.reference_strain = section.number("reference_strain", reference_strain_range);
+    if (frictional) return;
+    if (soil.strength <= soil.shear_modulus() * soil.reference_strain / 2) {
+      section.fail("shear_strength",
+                   fmt::format("is below the {:g} Pa that the soil bears at reference_strain. Check both.",
+                               soil.shear_modulus() * soil.reference_strain / 2));
+    }
+    return shape_to_reference_strain(soil);
+  }
+  std::ranges::copy(section.numbers("theta", 5, 5, {-1e6, 1e6}), soil.theta.begin());
+  if (std::min({soil.theta[2], soil.theta[3], soil.theta[4]}) <= 0 || soil.theta[4] > 10) {
+    section.fail("theta", "must end in three positive numbers, the last at most 10.");
+  }
+}
+
+/// Springs can neither soften nor stiffen, whatever a user's own curve does.
+void warn_of_misfit(const Section& section, const fem::Material& soil, std::vector<std::string>& warnings) {
+  constexpr double tolerance = 0.05;
+  std::vector<fem::CurvePoint> points = soil.curve;
+  for (int k = 0; soil.model == SoilModel::gqh && k <= 20; ++k) {
+    const double strain = fem::max_fitted_strain * std::pow(10, -k / 4.0);
+    points.push_back({strain, fem::modulus_ratio(soil, strain)});
+  }
+  const std::vector<fem::Spring> springs = fem::fit_springs(soil);
+  const auto misfit = [&](const fem::CurvePoint& p) {
+    return std::abs(fem::cycle_of(springs, p.strain).ratio / p.ratio - 1);
+  };
+  const fem::CurvePoint worst = std::ranges::max(points, {}, misfit);
+  if (misfit(worst) <= tolerance) return;
+  warnings.push_back(
+      fmt::format("{} gets G/G0 = {:.3g}, not {:.3g}, at a strain of {:.3g}, because its stress can only "
+                  "rise, and ever more "
+                  "slowly, in {} straight pieces.",
+                  section.place(""), fem::cycle_of(springs, worst.strain).ratio, worst.ratio, worst.strain,
+                  soil.springs));
+}
+
+}  // namespace
+
+bool is_foreign(std::string_view key, SoilModel model) {
+  const auto uses = [&](const Section::Keys& keys) { return std::ranges::count(keys, key) > 0; };
+  return !uses(model_to_keys()[static_cast<int>(model)]) && std::ranges::any_of(model_to_keys(), uses);
+}
+
+std::optional<DepthRule> read_soil_model(const Section& section, fem::Material& material,
+                                         std::vector<std::string>& warnings) {
+  const SoilModel model = material.model = read_model(section, warnings);
+  DepthRule rule;
+  if (model == SoilModel::ramberg_osgood) {
+    material.reference_strain = section.number("reference_strain", reference_strain_range);
+    material.max_damping = section.number("max_damping", {0.01, 0.45, as_ratio});
+  }
+  if (model == SoilModel::table) read_table_soil(section, material);
+  if (model == SoilModel::gqh) read_gqh_soil(section, material, rule, warnings);
+  if (model == SoilModel::darendeli || (model == SoilModel::gqh && section.has("plasticity_index"))) {
+    rule.plasticity_index = section.number("plasticity_index", {0, 300, "per cent"});
+    rule.ocr = section.number("ocr", {1, 100}, rule.ocr);
+    rule.sets_damping = !section.has("damping");
+    if (*rule.plasticity_index > 0 && *rule.plasticity_index < 1) {
+      warnings.push_back(section.place("plasticity_index") +
+                         " is taken as per cent, of which clay has about 30.");
+    }
+  }
+  if (!rule.sets_damping)
+    material.damping = section.number("damping", {0, fem::max_small_strain_damping, as_ratio}, 0);
+  if (material.yields())
+    material.springs = section.integer("springs", {4, fem::max_springs}, material.springs);
+
+  if (!rule.plasticity_index && rule.friction_angle == 0) {
+    if (model == SoilModel::table || model == SoilModel::gqh) warn_of_misfit(section, material, warnings);
+    return {};
+  }
+  rule.k0 = section.number("k0", {0.1, 5}, rule.k0);
+  if (!section.has("mean_stress")) return rule;
+  material =
+      confined(material, rule, section.number("mean_stress", {1e3, 1e9, "Pa"}) / rule.mean_over_vertical());
+  return {};
+}
+
+}  // namespace kaname::cases

@@ -31,7 +31,9 @@ kaname_module(io/records kaname_signal kaname_mseed)
 kaname_module(io/meshes kaname_mesh kaname_store)
 kaname_module(io/cases kaname_dynamics kaname_records kaname_meshes tomlplusplus::tomlplusplus)
 kaname_module(io/results kaname_cases nlohmann_json::nlohmann_json)
-kaname_module(study kaname_results)
+kaname_module(io/report kaname_results)
+target_link_libraries(kaname_report PRIVATE PNG::PNG)
+kaname_module(study kaname_report)
 kaname_module(app kaname_study CLI11::CLI11)
 
 add_executable(kaname app/main.cpp)
@@ -40,6 +42,8 @@ target_link_libraries(kaname PRIVATE kaname_app kaname_warnings)
 # The kernels are in lanes already. GCC would also vectorise their address arithmetic, at twice the cost.
 target_compile_options(kaname_fem PRIVATE -fno-tree-slp-vectorize)
 target_compile_options(kaname_linear PRIVATE -fno-tree-slp-vectorize)
+
+include(cmake/install.cmake)
 
 if(KANAME_TESTS)
   enable_testing()

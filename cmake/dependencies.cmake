@@ -41,6 +41,7 @@ find_package(fmt 9 REQUIRED)
 find_package(tomlplusplus 3 REQUIRED)
 find_package(nlohmann_json 3 REQUIRED)
 find_package(CLI11 2 REQUIRED)
+find_package(PNG 1.6 REQUIRED)
 
 # Optional: without libmseed 2 (version 3 has another interface), miniSEED records are refused.
 add_library(kaname_mseed INTERFACE)

@@ -20,8 +20,8 @@ bool begins_with(const fs::path& file, std::string_view text) {
 /// The summary is first, so that a clearing cut short leaves nothing that claims to be a whole result.
 std::vector<fs::path> earlier_results(const fs::path& folder) {
   std::vector<fs::path> files;
-  for (const std::string_view name :
-       {summary_file, case_file, fields_file, fields_index_file, profile_table_file, profile_file}) {
+  for (const std::string_view name : {summary_file, report_file, case_file, fields_file, fields_index_file,
+                                      profile_table_file, profile_file}) {
     for (const fs::path& file : {folder / name, (folder / name) += partial_suffix}) {
       if (fs::is_regular_file(file)) files.push_back(file);
     }

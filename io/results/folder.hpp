@@ -6,6 +6,7 @@
 namespace kaname::results {
 
 inline constexpr std::string_view case_file = "case.toml";
+inline constexpr std::string_view report_file = "report.html";
 inline constexpr std::string_view summary_file = "summary.json";
 inline constexpr std::string_view fields_file = "fields.h5";
 inline constexpr std::string_view fields_index_file = "fields.xdmf";

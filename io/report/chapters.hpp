@@ -1,0 +1,46 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "io/report/run.hpp"
+#include "io/report/scene.hpp"
+
+/// The parts of the page, each as HTML. One that has nothing to show is empty. All throw InputError.
+namespace kaname::report {
+
+/// A number for the top of the page. Its texts are plain.
+struct Headline {
+  std::string label;
+  std::string value;
+  std::string unit;
+  std::string remark;
+};
+using Headlines = std::vector<Headline>;
+
+/// Whether to trust the run: how it ended, its warnings and checks, and the scope of the analysis.
+std::string verdict_html(const Run& run, const std::vector<std::string>& gaps);
+
+/// The drift ratio of each building that has a material of its own, by that material.
+using Drifts = std::map<int, double>;
+Drifts read_drifts(const Run& run, const Scene& scene);
+
+std::string model_html(const Run& run, const Scene& scene, const Drifts& drifts);
+std::string maps_html(const Run& run, const store::File& fields, const Scene& scene, const Drifts& drifts,
+                      Headlines& headlines);
+std::string strain_html(const Run& run, const Scene& scene, Headlines& headlines);
+std::string region_html(const Scene& scene);
+
+std::string buildings_html(const Run& run, Headlines& headlines);
+std::string structures_html(const Run& run, Headlines& headlines);
+
+/// The table of the input and all receivers.
+std::string measures_html(const Run& run, Headlines& headlines);
+std::string input_html(const Run& run);
+/// `max_points` is that of each line.
+std::string receiver_html(const Run& run, const Entry& receiver, int max_points);
+
+std::string solver_html(const Run& run);
+
+}  // namespace kaname::report

@@ -1,0 +1,131 @@
+#include "io/report/page.hpp"
+
+#include <algorithm>
+#include <type_traits>
+
+#include "core/error.hpp"
+#include "core/file.hpp"
+#include "io/report/chapters.hpp"
+#include "io/report/markup.hpp"
+#include "io/report/style.hpp"
+#include "io/results/folder.hpp"
+#include "io/results/progress.hpp"
+
+namespace kaname::report {
+namespace {
+
+constexpr std::size_t max_plotted_receivers = 150;
+/// Shared by the lines of all receivers, so that the page stays small.
+constexpr int receiver_points = 30'000;
+
+class Page {
+ public:
+  Page(const std::filesystem::path& folder, std::int64_t max_elements) : run_(read_run(folder)) {
+    attempt([&] {
+      if (run_.summary.number("elements") > max_elements) {
+        throw InputError(
+            "the pictures of so large a model would keep the job waiting. kaname report draws them.");
+      }
+      draw_model();
+    });
+    add("Buildings", attempt([&] { return buildings_html(run_, headlines_); }));
+    add("Structures", attempt([&] { return structures_html(run_, headlines_); }));
+    add("Receivers", receivers());
+    add("Solver", attempt([&] { return solver_html(run_); }) + region_);
+  }
+
+  const std::vector<std::string>& gaps() const { return gaps_; }
+
+  std::string html() const {
+    return fmt::format(R"(<!DOCTYPE html>
+<html lang="en"><head><meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
+<title>{0}</title><style>{1}</style></head>
+<body><header><h1>{0}</h1><p>{2}</p></header>
+<nav>{3}</nav>
+{4}{5}{6}<footer>Run by kaname {7}. The numbers behind this page are in the files beside it.</footer></body></html>
+)",
+                       escaped(run_.summary.text("title")), style_sheet, escaped(outline()), links_,
+                       verdict_html(run_, gaps_), headlines(), chapters_,
+                       escaped(run_.summary.text("version")));
+  }
+
+ private:
+  /// A file that is missing or damaged costs only its own part of the page.
+  template <class Part>
+  std::invoke_result_t<Part> attempt(const Part& part) {
+    try {
+      return part();
+    } catch (const Error& error) {
+      if (std::ranges::count(gaps_, error.what()) == 0) gaps_.emplace_back(error.what());
+      return std::invoke_result_t<Part>();
+    }
+  }
+
+  void add(std::string_view title, const std::string& html) {
+    if (html.empty()) return;
+    links_ += fmt::format(R"(<a href="#{0}">{0}</a>)", title);
+    chapters_ += fmt::format("<section id=\"{0}\"><h2>{0}</h2>\n{1}</section>\n", title, html);
+  }
+
+  void draw_model() {
+    const store::File fields = store::File::open(parallel::Communicator::self(),
+                                                 run_.folder / results::fields_file, {"kaname-fields", 1});
+    const Scene scene = read_scene(fields);
+    Drifts drifts;
+    attempt([&] { drifts = read_drifts(run_, scene); });
+    add("Model", model_html(run_, scene, drifts));
+    add("Shaking", attempt([&] { return maps_html(run_, fields, scene, drifts, headlines_); }));
+    add("Strain", strain_html(run_, scene, headlines_));
+    region_ = region_html(scene);
+  }
+
+  std::string receivers() {
+    std::string html = attempt([&] { return measures_html(run_, headlines_); });
+    html += attempt([&] { return input_html(run_); });
+    const std::size_t count = std::min(run_.receivers.size(), max_plotted_receivers);
+    for (std::size_t k = 0; k < count; ++k) {
+      const int points = std::min(1600, receiver_points / static_cast<int>(count));
+      html += attempt([&] { return receiver_html(run_, run_.receivers[k], points); });
+    }
+    if (count == run_.receivers.size()) return html;
+    return html + note_html(fmt::format("Only the first {} of {} receivers are plotted.", count,
+                                        run_.receivers.size()));
+  }
+
+  std::string outline() const {
+    const Entry& summary = run_.summary;
+    const double ranks = summary.number("ranks");
+    return fmt::format("{} unknowns · {} steps · {} after {} on {} rank{} ({})",
+                       count_text(summary.number("dofs")), count_text(summary.number("steps")),
+                       summary.text("status"), results::duration_text(summary.number("seconds.total")),
+                       count_text(ranks), ranks == 1 ? "" : "s", summary.text("backend"));
+  }
+
+  std::string headlines() const {
+    std::string html;
+    for (const auto& [label, value, unit, remark] : headlines_) {
+      html += fmt::format("<li>{}<p><b>{}</b> {}</p><small>{}</small>", escaped(label), escaped(value),
+                          escaped(unit), escaped(remark));
+    }
+    return "<ul class=\"headlines\">" + html + "</ul>\n";
+  }
+
+  Run run_;
+  Headlines headlines_;
+  std::vector<std::string> gaps_;
+  std::string links_;
+  std::string chapters_;
+  std::string region_;
+};
+
+}  // namespace
+
+std::vector<std::string> write_report(const std::filesystem::path& folder, std::int64_t max_elements) {
+  const Page page(folder, max_elements);
+  write_file(folder / results::report_file, page.html());
+  return page.gaps();
+}
+
+}  // namespace kaname::report

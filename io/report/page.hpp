@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <limits>
+#include <string>
+#include <vector>
+
+namespace kaname::report {
+
+/// Writes `report.html` in a result folder, from that folder alone and on this rank alone. A model of more
+/// than `max_elements` is not drawn. Gives the reason for each part that had to be left out, as the page
+/// does. Throws InputError if the summary cannot be read, and OutputError.
+std::vector<std::string> write_report(const std::filesystem::path& folder,
+                                      std::int64_t max_elements = std::numeric_limits<std::int64_t>::max());
+
+}  // namespace kaname::report

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cmath>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace kaname::report {
+
+/// An object of `summary.json`. Keys within keys are joined by dots, as "seconds.total" or "at.0".
+struct Entry {
+  std::map<std::string, double, std::less<>> numbers;  ///< A flag is 0 or 1.
+  std::map<std::string, std::string, std::less<>> texts;
+
+  /// NaN, or an empty text, for what the run did not record.
+  double number(std::string_view key) const {
+    const auto found = numbers.find(key);
+    return found == numbers.end() ? NAN : found->second;
+  }
+  std::string text(std::string_view key) const {
+    const auto found = texts.find(key);
+    return found == texts.end() ? "" : found->second;
+  }
+};
+
+/// A result folder, of this or an earlier version of the program.
+struct Run {
+  std::filesystem::path folder;
+  Entry summary;  ///< Without the lists below.
+  std::optional<Entry> input;
+  std::vector<Entry> receivers;
+  std::vector<Entry> sections;
+  std::vector<Entry> racking;
+  std::vector<std::string> warnings;
+
+  bool has(std::string_view file) const { return std::filesystem::exists(folder / file); }
+  /// The file that an entry names under `key`. Throws InputError if it is not in the folder.
+  std::filesystem::path file(const Entry& entry, std::string_view key) const;
+};
+
+/// Reads the summary. Throws InputError.
+Run read_run(const std::filesystem::path& folder);
+
+}  // namespace kaname::report

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "io/report/raster.hpp"
+#include "io/report/shades.hpp"
+#include "mesh/mesh.hpp"
+
+namespace kaname::report {
+
+struct Marker {
+  std::string name;
+  Point at{};
+};
+
+/// The frame of a map or a section: two of the model's axes, to one scale unless that leaves a thin strip.
+class Sheet {
+ public:
+  Sheet(const mesh::Bounds& bounds, int horizontal, int vertical);
+
+  const View& view() const { return view_; }
+  bool is_stretched() const { return stretched_; }
+
+  /// A drawing of an image of `view`, with axes and any shades' colour bar. Markers are named if they are
+  /// few.
+  std::string svg(const std::string& title, const Image& image, const Shades& shades,
+                  std::span<const Marker> markers = {}) const;
+
+ private:
+  std::array<int, 2> axes_;
+  View view_;
+  bool stretched_ = false;
+};
+
+}  // namespace kaname::report

@@ -1,0 +1,84 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "io/report/chapters.hpp"
+#include "io/report/markup.hpp"
+
+namespace kaname::report {
+namespace {
+
+constexpr std::size_t open_warnings = 6;
+constexpr std::size_t max_warnings = 500;
+
+std::string alert_html(std::string_view kind, std::string_view label, std::string_view text) {
+  return fmt::format("<p class=\"alert {}\"><b>{}</b> {}</p>\n", kind, label, escaped(text));
+}
+
+std::string ending_html(const Entry& summary) {
+  const std::string status = summary.text("status");
+  if (status == "finished") return "";
+  const std::string extent =
+      fmt::format("Everything below covers only the first {} of {} steps.",
+                  count_text(summary.number("steps")), count_text(summary.number("planned_steps")));
+  if (status == "stopped") {
+    return alert_html("warning", "The run was stopped.", extent + " Run it with --resume to go on.");
+  }
+  return alert_html("failure", "The solution failed.", summary.text("error") + " " + extent);
+}
+
+std::string warnings_html(const std::vector<std::string>& warnings, std::string_view label) {
+  std::string open;
+  std::string folded;
+  for (std::size_t k = 0; k < std::min(warnings.size(), max_warnings); ++k) {
+    (k < open_warnings ? open : folded) += alert_html("warning", label, warnings[k]);
+  }
+  if (folded.empty()) return open;
+  return fmt::format("{}<details><summary>And {} more</summary>{}</details>\n", open,
+                     warnings.size() - open_warnings, folded);
+}
+
+std::string checks_html(const Entry& summary) {
+  if (std::isnan(summary.number("checks.energy.passed"))) {
+    return note_html(
+        "This run recorded no checks of its resolved frequencies, its strains or its energy balance.");
+  }
+  const auto value = [&](const std::string& key, double factor = 1) {
+    return number_text(factor * summary.number("checks." + key));
+  };
+  const auto check = [&](const std::string& key, std::string_view name, const std::string& text) {
+    const bool passed = summary.number("checks." + key + ".passed") == 1;
+    return fmt::format("<li class=\"{}\"><b>{}: {}</b>{}", passed ? "passed" : "doubtful", name,
+                       passed ? "passed" : "not passed", text);
+  };
+  std::string frequency =
+      fmt::format("The mesh resolves {} Hz, or {} Hz at the peak strains, and the time step {} Hz.",
+                  value("frequency.mesh"), value("frequency.softened"), value("frequency.step"));
+  if (const double share = summary.number("checks.frequency.acceleration_above"); share >= 0) {
+    frequency += fmt::format(" {:.1f} % of the input's squared acceleration is higher.", 100 * share);
+  }
+  return "<ul class=\"checks\">" + check("frequency", "Frequencies", frequency) +
+         check("strain", "Strains",
+               fmt::format(
+                   "The greatest shear strain is {} %. Each material is checked against its model's range.",
+                   value("strain.peak", 100))) +
+         check("energy", "Energy",
+               fmt::format("The greatest imbalance is {:.2g} of the model's energy.",
+                           summary.number("checks.energy.relative_imbalance"))) +
+         "</ul>\n";
+}
+
+}  // namespace
+
+std::string verdict_html(const Run& run, const std::vector<std::string>& gaps) {
+  return ending_html(run.summary) + warnings_html(run.warnings, "Warning:") +
+         warnings_html(gaps, "Left out of this page:") + checks_html(run.summary) +
+         "<p class=\"scope\"><b>Scope.</b> The analysis is in total stress and small strain, with bonded "
+         "interfaces "
+         "and no liquefaction. Stresses exclude self-weight. A water table only sets the confinement for "
+         "soil "
+         "curves. Motions are total, not relative to the base.</p>\n";
+}
+
+}  // namespace kaname::report

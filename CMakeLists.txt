@@ -33,8 +33,9 @@ kaname_module(io/cases kaname_dynamics kaname_records kaname_meshes tomlplusplus
 kaname_module(io/results kaname_cases nlohmann_json::nlohmann_json)
 kaname_module(io/report kaname_results)
 target_link_libraries(kaname_report PRIVATE PNG::PNG)
+kaname_module(io/checkpoints kaname_results)
 kaname_module(study kaname_report)
-kaname_module(app kaname_study CLI11::CLI11)
+kaname_module(app kaname_checkpoints kaname_study CLI11::CLI11)
 
 add_executable(kaname app/main.cpp)
 target_link_libraries(kaname PRIVATE kaname_app kaname_warnings)

@@ -15,6 +15,7 @@ int main(int argc, char** argv) {
     return static_cast<int>(status);
   };
   try {
+    environment.check_launcher();
     const auto world = parallel::Communicator::world();
     if (const auto command = app::parse_arguments(argc, argv)) command->run(world);
     world.on_root([] {

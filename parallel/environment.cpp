@@ -3,8 +3,10 @@
 #include <mpi.h>
 
 #include <Kokkos_Core.hpp>
+#include <array>
 #include <chrono>
 #include <cstdio>
+#include <cstdlib>
 #include <thread>
 
 #include "parallel/backend.hpp"
@@ -42,12 +44,49 @@ Environment::~Environment() {
   MPI_Finalize();
 }
 
+Environment::Launch Environment::read_launch() {
+  // Slurm's come last, since another launcher may run within one of its steps.
+  constexpr std::array<std::array<const char*, 2>, 4> sizes_and_ranks{
+      {{"OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_RANK"},
+       {"PMI_SIZE", "PMI_RANK"},
+       {"MV2_COMM_WORLD_SIZE", "MV2_COMM_WORLD_RANK"},
+       {"SLURM_STEP_NUM_TASKS", "SLURM_PROCID"}}};
+  const auto number = [](const char* variable) {
+    const char* text = std::getenv(variable);
+    return text == nullptr ? 0 : std::atoi(text);
+  };
+  for (const auto& [size, rank] : sizes_and_ranks) {
+    if (number(size) > 0) return {size, number(size), number(rank)};
+  }
+  return {};
+}
+
+bool Environment::is_stray_copy() const {
+  int ranks = 0;
+  MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+  return ranks == 1 && launch_.copies > 1;
+}
+
+void Environment::check_launcher() const {
+  if (!is_stray_copy()) return;
+  std::array<char, MPI_MAX_LIBRARY_VERSION_STRING> version{};
+  int length = 0;
+  MPI_Get_library_version(version.data(), &length);
+  const std::string_view library(version.data());
+  throw InputError(
+      "the launcher started {} separate copies, not one job, so it belongs to another MPI than kaname's "
+      "({}). "
+      "Use that MPI's mpirun, or srun with its --mpi. If separate runs are meant, unset {} for each.",
+      launch_.copies, library.substr(0, library.find_first_of(",\n")), launch_.variable);
+}
+
 void Environment::report_failure(const std::string& message, ExitStatus status) const {
   constexpr double patience = 5;
   int rank = 0;
   MPI_Comm_rank(failure_channel, &rank);
   if (all_ranks_arrive(patience)) {
-    if (rank == 0) std::fprintf(stderr, "kaname: error: %s\n", message.c_str());
+    if (rank != 0 || (is_stray_copy() && launch_.copy != 0)) return;
+    std::fprintf(stderr, "kaname: %s%s\n", status == ExitStatus::stopped ? "" : "error: ", message.c_str());
     return;
   }
   std::fprintf(stderr, "kaname: error on rank %d: %s\n", rank, message.c_str());

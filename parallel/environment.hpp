@@ -14,12 +14,28 @@ class Environment {
   Environment& operator=(const Environment&) = delete;
   ~Environment();
 
+  /// Throws InputError if a launcher started several copies that MPI did not join into one job.
+  void check_launcher() const;
+
   /// Prints why the job ends, once. Returns if all ranks get here within a few seconds of each
   /// other; otherwise the failure is this rank's alone, and the whole job is aborted with `status`.
   void report_failure(const std::string& message, ExitStatus status) const;
 
   /// The name of the Kokkos execution space that kernels run on.
   static std::string backend();
+
+ private:
+  /// What a launcher's variables say, as opposed to MPI.
+  struct Launch {
+    const char* variable = nullptr;
+    int copies = 1;
+    int copy = 0;
+  };
+
+  static Launch read_launch();
+  bool is_stray_copy() const;
+
+  Launch launch_ = read_launch();  ///< Before MPI starts, since that sets such variables too.
 };
 
 }  // namespace kaname::parallel

@@ -71,7 +71,9 @@ Case parse_together(const parallel::Communicator& comm, std::string_view text,
   read_loads(top, input);
   input.solver = read_solver(top);
   input.receivers = read_receivers(top);
-  input.fields_every = top.table("output", {"fields_every"}).optional_number("fields_every", interval_range);
+  const Section output = top.table("output", {"fields_every", "checkpoint_every"});
+  input.fields_every = output.optional_number("fields_every", interval_range);
+  input.checkpoint_every = output.optional_number("checkpoint_every", interval_range);
   return input;
 }
 

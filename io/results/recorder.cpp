@@ -8,22 +8,24 @@ Recorder::Recorder(const parallel::Communicator& comm, const std::filesystem::pa
                    const cases::Case& input, const dynamics::Simulation& simulation)
     : simulation_(simulation),
       receivers_(comm, folder, input.receivers),
-      fields_(comm, folder, simulation.slab(), simulation.problem().part.mesh.material_names),
+      comm_(comm),
+      folder_(folder),
+      material_names_(simulation.problem().part.mesh.material_names),
       steps_per_snapshot_(input.fields_every ? std::max(1LL, std::llround(*input.fields_every / input.step))
                                              : 0) {}
 
 void Recorder::record() {
   receivers_.add(simulation_.time(), simulation_.sample());
   const std::vector<dynamics::Motion> motions = simulation_.slab_motion();
-  fields_.track_peaks(motions);
+  fields_->track_peaks(motions);
   if (steps_per_snapshot_ > 0 && simulation_.steps_done() % steps_per_snapshot_ == 0) {
-    fields_.add_snapshot(simulation_.time(), motions);
+    fields_->add_snapshot(simulation_.time(), motions);
   }
 }
 
 void Recorder::commit() {
   receivers_.commit();
-  fields_.commit();
+  fields_->commit();
 }
 
 }  // namespace kaname::results

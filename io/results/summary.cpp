@@ -51,7 +51,8 @@ Json receivers_json(const cases::Case& input, const std::vector<Point>& position
 }  // namespace
 
 std::string summary_json(const cases::Case& input, const Summary& summary) {
-  Json json{{"format_version", summary_format_version}, {"status", summary.failure ? "failed" : "finished"}};
+  const char* unfailed = summary.stop ? "stopped" : "finished";
+  Json json{{"format_version", summary_format_version}, {"status", summary.failure ? "failed" : unfailed}};
   if (summary.failure) json["error"] = *summary.failure;
   json["title"] = input.title;
   json["version"] = KANAME_VERSION;
@@ -64,6 +65,7 @@ std::string summary_json(const cases::Case& input, const Summary& summary) {
   json["dofs"] = summary.dofs;
   json["steps"] = summary.steps;
   json["planned_steps"] = summary.planned_steps;
+  json["resumed_from"] = summary.resumed_from;
   json["seconds"] = {{"total", summary.total_seconds},
                      {"setup", summary.setup_seconds},
                      {"stepping", summary.stepping.seconds},

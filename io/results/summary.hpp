@@ -13,6 +13,8 @@ namespace kaname::results {
 /// What `summary.json` tells of a run, over all ranks.
 struct Summary {
   std::optional<std::string> failure;  ///< Why the run ended early.
+  std::optional<std::string> stop;     ///< Why it stopped at a checkpoint.
+  int resumed_from = 0;                ///< The step at which the last job began.
   int ranks = 0;
   std::int64_t elements = 0;
   std::int64_t dofs = 0;

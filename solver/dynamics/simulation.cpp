@@ -1,11 +1,32 @@
 #include "solver/dynamics/simulation.hpp"
 
+#include <algorithm>
+
 #include "solver/dynamics/linear_system.hpp"
 #include "solver/dynamics/observer.hpp"
 #include "solver/dynamics/stepper.hpp"
 #include "solver/region/selection.hpp"
+#include "store/archive.hpp"
 
 namespace kaname::dynamics {
+namespace {
+
+/// The statistics that add up over the jobs of a run.
+constexpr std::array<std::pair<const char*, std::int64_t Statistics::*>, 5> counters{
+    {{"statistics/newton_iterations", &Statistics::newton_iterations},
+     {"statistics/outer_iterations", &Statistics::outer_iterations},
+     {"statistics/fine_iterations", &Statistics::fine_iterations},
+     {"statistics/coarse_iterations", &Statistics::coarse_iterations},
+     {"statistics/region_iterations", &Statistics::region_iterations}}};
+
+Statistics continued(Statistics now, const Statistics& earlier) {
+  for (const auto& [name, counter] : counters) now.*counter += earlier.*counter;
+  now.precision_fallbacks += earlier.precision_fallbacks;
+  now.max_residual = std::max(now.max_residual, earlier.max_residual);
+  return now;
+}
+
+}  // namespace
 
 struct Simulation::Parts {
   Parts(const parallel::Communicator& comm, Problem problem)
@@ -22,6 +43,7 @@ struct Simulation::Parts {
   Stepper stepper;
   Observer observer;
   std::int64_t node_count;
+  Statistics restored;
 };
 
 Simulation::Simulation(const parallel::Communicator& comm, Problem problem)
@@ -39,14 +61,24 @@ const linear::Settings& Simulation::settings() const { return parts_->solver.set
 
 Statistics Simulation::statistics() const {
   const linear::Iterations& iterations = parts_->solver.iterations();
-  return {.newton_iterations = parts_->stepper.newton_iterations(),
-          .outer_iterations = iterations.outer,
-          .fine_iterations = iterations.fine,
-          .coarse_iterations = iterations.coarse,
-          .region_iterations = iterations.region,
-          .precision_fallbacks = parts_->solver.fallbacks(),
-          .region_fraction = parts_->selection.fraction,
-          .max_residual = parts_->stepper.max_residual()};
+  const Statistics now{.newton_iterations = parts_->stepper.newton_iterations(),
+                       .outer_iterations = iterations.outer,
+                       .fine_iterations = iterations.fine,
+                       .coarse_iterations = iterations.coarse,
+                       .region_iterations = iterations.region,
+                       .precision_fallbacks = parts_->solver.fallbacks(),
+                       .region_fraction = parts_->selection.fraction,
+                       .max_residual = parts_->stepper.max_residual()};
+  return continued(now, parts_->restored);
+}
+
+void Simulation::carry(store::Archive& archive) {
+  parts_->stepper.carry(archive);
+  Statistics sums = statistics();
+  for (const auto& [name, counter] : counters) archive.common(name, sums.*counter);
+  archive.common("statistics/precision_fallbacks", sums.precision_fallbacks);
+  archive.common("statistics/max_residual", sums.max_residual);
+  if (archive.restoring()) parts_->restored = sums;
 }
 
 std::vector<std::string> Simulation::take_notices() { return parts_->solver.take_notices(); }

@@ -150,6 +150,13 @@ void Stepper::slide_window() {
   std::shift_left(inputs_.of, inputs_.of + inputs_.count--, 1);
 }
 
+// The loads do not depend on the model's response, so computing them again brings back the free field.
+void Stepper::carry(store::Archive& archive) {
+  const int before = state_.steps_done;
+  state_.carry(archive);
+  for (int step = before; step < state_.steps_done; ++step) state_.last_input = loads_.next();
+}
+
 void Stepper::fail(double load, std::string_view cause) const {
   const Problem& problem = model_.problem;
   throw SolutionError(

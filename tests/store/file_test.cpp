@@ -159,6 +159,17 @@ TEST_F(ParallelStore, AWriteThatFailsInSpiteOfItsReservationStopsAllRanks) {
   EXPECT_EQ(count_files(), 0);
 }
 
+TEST_F(ParallelStore, AFlushThatFailsOnOneRankStopsAllRanks) {
+  if (comm.size() == 1) GTEST_SKIP() << "needs several ranks";
+  for (const int failing : {0, comm.size() - 1}) {
+    File file = create();
+    for (int k = 0; k < 20; ++k) file.write(fmt::format("group{}/values", k), std::vector{1.0});
+    const SizeLimit limit(comm.rank() == failing ? 0 : RLIM_INFINITY);
+    EXPECT_THAT([&] { file.flush(); },
+                ThrowsMessage<OutputError>(HasSubstr(fmt::format("rank {}", failing))));
+  }
+}
+
 TEST_F(ParallelStore, AMissingFolderIsAnOutputError) {
   EXPECT_THAT(
       [&] {

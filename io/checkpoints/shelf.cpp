@@ -1,0 +1,93 @@
+#include "io/checkpoints/shelf.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "core/error.hpp"
+#include "io/results/folder.hpp"
+
+namespace kaname::checkpoints {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view name_prefix = "step-";
+const store::Format checkpoint_format{"kaname-checkpoint", 1};
+
+std::string name_of(int step) { return fmt::format("{}{:08}.h5", name_prefix, step); }
+
+/// Of the files that are named as a checkpoint and then `suffix`.
+std::vector<int> steps_in(const fs::path& folder, std::string_view suffix) {
+  std::vector<int> steps;
+  if (!fs::is_directory(folder)) return steps;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    const std::string name = entry.path().filename().string();
+    int step = 0;
+    std::from_chars(name.data() + std::min(name.size(), name_prefix.size()), name.data() + name.size(), step);
+    if (step >= 0 && name == name_of(step).append(suffix)) steps.push_back(step);
+  }
+  std::ranges::sort(steps, std::greater());
+  return steps;
+}
+
+}  // namespace
+
+fs::path Shelf::path_of(int step) const { return folder_ / name_of(step); }
+
+std::vector<int> Shelf::steps() const {
+  std::vector<int> steps;
+  comm_.on_root([&] { steps = steps_in(folder_, ""); });
+  comm_.broadcast(steps);
+  return steps;
+}
+
+void Shelf::save(int step, const std::function<void(store::Archive&)>& carry) const {
+  const std::vector<int> earlier = steps();
+  comm_.on_root([&] { results::make_folder(folder_); });
+  store::Archive archive = store::Archive::save(comm_, path_of(step), checkpoint_format);
+  archive.common("step", step);
+  carry(archive);
+  archive.finish();
+  remove_unless([&](int other) { return other == step || (!earlier.empty() && other == earlier[0]); });
+}
+
+std::optional<Checkpoint> Shelf::open_newest(std::vector<std::string>& warnings) const {
+  std::vector<std::string> faults;
+  for (const int step : steps()) {
+    try {
+      Checkpoint checkpoint{0, store::Archive::restore(comm_, path_of(step), checkpoint_format)};
+      checkpoint.archive.common("step", checkpoint.step);
+      if (checkpoint.step != step) {
+        throw InputError("{}: holds step {}, so it was renamed.", path_of(step).string(), checkpoint.step);
+      }
+      for (const std::string& fault : faults) {
+        warnings.push_back(fmt::format("going back to the checkpoint of step {}. {}", step, fault));
+      }
+      return checkpoint;
+    } catch (const InputError& error) {
+      faults.emplace_back(error.what());
+    }
+  }
+  if (faults.empty()) return std::nullopt;
+  throw InputError("no checkpoint can be used. Start again with --overwrite in place of --resume.\n  {}",
+                   fmt::join(faults, "\n  "));
+}
+
+void Shelf::remove_from(int step) const {
+  remove_unless([&](int other) { return other < step; });
+}
+
+void Shelf::remove_unless(const std::function<bool(int)>& is_kept) const {
+  comm_.on_root([&] {
+    for (const int step : steps_in(folder_, "")) {
+      if (!is_kept(step)) fs::remove(path_of(step));
+    }
+    for (const int step : steps_in(folder_, results::partial_suffix)) {
+      fs::remove(path_of(step) += results::partial_suffix);
+    }
+  });
+}
+
+}  // namespace kaname::checkpoints

@@ -27,6 +27,7 @@ kaname_module(solver/fem kaname_mesh Eigen3::Eigen)
 kaname_module(solver/linear kaname_fem)
 kaname_module(solver/region kaname_linear kaname_ann)
 kaname_module(solver/dynamics kaname_region)
+kaname_module(checker kaname_dynamics)
 kaname_module(io/records kaname_signal kaname_mseed)
 kaname_module(io/meshes kaname_mesh kaname_store)
 kaname_module(io/cases kaname_dynamics kaname_records kaname_meshes tomlplusplus::tomlplusplus)
@@ -39,6 +40,8 @@ kaname_module(app kaname_checkpoints kaname_study CLI11::CLI11)
 
 add_executable(kaname app/main.cpp)
 target_link_libraries(kaname PRIVATE kaname_app kaname_warnings)
+add_executable(kaname-kernels checker/main.cpp)
+target_link_libraries(kaname-kernels PRIVATE kaname_checker kaname_warnings)
 
 # The kernels are in lanes already. GCC would also vectorise their address arithmetic, at twice the cost.
 target_compile_options(kaname_fem PRIVATE -fno-tree-slp-vectorize)

@@ -7,7 +7,7 @@ set(CMAKE_CXX_COMPILER aarch64-linux-gnu-g++)
 cmake_path(SET arm64 NORMALIZE ${CMAKE_CURRENT_LIST_DIR}/../build/arm64)
 set(arm64_libraries ${arm64}/usr/lib/aarch64-linux-gnu)
 set(CMAKE_CROSSCOMPILING_EMULATOR qemu-aarch64 -cpu a64fx -L ${arm64})
-set(CMAKE_EXE_LINKER_FLAGS_INIT -Wl,-rpath-link,${arm64_libraries}:${arm64}/lib/aarch64-linux-gnu)
+set(CMAKE_EXE_LINKER_FLAGS_INIT "-no-pie -Wl,-rpath-link,${arm64_libraries}:${arm64}/lib/aarch64-linux-gnu")
 
 set(CMAKE_FIND_ROOT_PATH ${arm64})
 foreach(kind LIBRARY INCLUDE PACKAGE)

@@ -40,6 +40,12 @@ foreach(folder IN LISTS folders)
   set_tests_properties(${tests} PROPERTIES ENVIRONMENT "${mpi_environment}" TIMEOUT 1200)
 endforeach()
 
+add_test(NAME kernels COMMAND kaname-kernels 0)
+add_test(NAME parallel_staged_on_3_ranks COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 3
+         $<TARGET_FILE:test_parallel> --gtest_filter=ParallelHalo*)
+set_tests_properties(kernels PROPERTIES ENVIRONMENT "${mpi_environment}" TIMEOUT 1200)
+set_tests_properties(parallel_staged_on_3_ranks PROPERTIES ENVIRONMENT "${mpi_environment};KANAME_HALO=staged")
+
 if(COMMAND kaname_split_off_device_code)
   cmake_language(DEFER CALL kaname_split_off_device_code)
 endif()

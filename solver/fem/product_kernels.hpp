@@ -2,30 +2,31 @@
 
 // Included only by the files that instantiate `Product`, one for each storage.
 
+#include "precision/recast.hpp"
 #include "solver/fem/half_element.hpp"
 #include "solver/fem/operation_counts.hpp"
 #include "solver/fem/product.hpp"
 
 namespace kaname::fem {
 
-template <class T, class V>
-KANAME_INLINE auto convert_element(const Element<V>& e) {
-  using precision::convert;
-  return Element<precision::Lanes<T, precision::lane_count<V>>>{
-      {convert<T>(e.gradients[0]), convert<T>(e.gradients[1]), convert<T>(e.gradients[2])},
-      convert<T>(e.shear),
-      convert<T>(e.lambda),
-      convert<T>(e.mean_bulk),
-      convert<T>(e.mass)};
+template <class To, class V>
+KANAME_INLINE Element<To> recast_element(const Element<V>& e) {
+  using precision::recast;
+  return {{recast<To>(e.gradients[0]), recast<To>(e.gradients[1]), recast<To>(e.gradients[2])},
+          recast<To>(e.shear),
+          recast<To>(e.lambda),
+          recast<To>(e.mean_bulk),
+          recast<To>(e.mass)};
 }
 
 /// `element_product` in another arithmetic than that of its arguments.
 template <class T, class V, int N>
 KANAME_OUTLINE void converted_product(const Element<V>& element, const Triple<V> (&u)[N], Triple<V> (&f)[N]) {
-  Triple<precision::Lanes<T, precision::lane_count<V>>> in[N], out[N];
-  for (int n = 0; n < N; ++n) in[n] = precision::convert<T>(u[n]);
-  element_product(convert_element<T>(element), in, out);
-  for (int n = 0; n < N; ++n) f[n] = precision::convert<precision::Scalar<V>>(out[n]);
+  using Working = precision::LanesFor<T, precision::Scalar<V>>;
+  Triple<Working> in[N], out[N];
+  for (int n = 0; n < N; ++n) in[n] = precision::recast<Working>(u[n]);
+  element_product(recast_element<Working>(element), in, out);
+  for (int n = 0; n < N; ++n) f[n] = precision::recast<V>(out[n]);
 }
 
 /// What the element kernels share: a register's worth of elements on their way in and out.
@@ -44,16 +45,17 @@ struct ElementLanes {
     precision::prefetch<N * batch_size * sizeof(int)>(slot_to_nodes.at(slot) + 4 * N * batch_size);
     return numbers.template element<L, In::width>(slot);
   }
-  template <class T>
-  KANAME_INLINE void gather(int slot, int vector, Triple<precision::Lanes<T, L>> (&u)[N]) const {
+  template <class V>
+  KANAME_INLINE void gather(int slot, int vector, Triple<V> (&u)[N]) const {
     const int* nodes = slot_to_nodes.at(slot);
     for (int n = 0; n < N; ++n)
-      u[n] = precision::convert<T>(in.template gather<L>(nodes + n * batch_size, vector));
+      u[n] = precision::recast<V>(in.template gather<L>(nodes + n * batch_size, vector));
   }
   template <class V>
   KANAME_INLINE void add(int slot, int vector, const Triple<V> (&f)[N]) const {
     const int* nodes = slot_to_nodes.at(slot);
-    for (int n = 0; n < N; ++n) out.add(nodes + n * batch_size, precision::convert<Real>(f[n]), vector);
+    for (int n = 0; n < N; ++n)
+      out.add(nodes + n * batch_size, precision::recast<precision::Lanes<Real>>(f[n]), vector);
   }
 };
 
@@ -66,7 +68,7 @@ struct ElementKernel : ElementLanes<N, In, Out> {
     const auto element = Base::element(slot);
     for (int vector = 0; vector < In::width; vector += Base::Deal::vectors) {
       Triple<precision::Lanes<Real>> u[N], f[N];
-      Base::template gather<Real>(slot, vector, u);
+      Base::gather(slot, vector, u);
       if constexpr (std::is_same_v<Arithmetic, Real>) {
         element_product(element, u, f);
       } else {
@@ -82,7 +84,7 @@ struct ElementKernel : ElementLanes<N, In, Out> {
 template <int N, class In, class Out>
 struct HalfKernel : ElementLanes<N, In, Out> {
   using Base = ElementLanes<N, In, Out>;
-  using Floats = precision::Lanes<float, Base::L>;
+  using Floats = precision::LanesFor<float, typename In::Real>;
   static constexpr int second_vector = In::width - Base::Deal::vectors;
 
   KANAME_INLINE void operator()(int slot) const { (*this)(slot, slot); }
@@ -91,8 +93,8 @@ struct HalfKernel : ElementLanes<N, In, Out> {
     Triple<Floats> values[2][N];
     KANAME_GPU_UNROLL
     for (int i = 0; i < 2; ++i) {
-      elements[i] = convert_element<float>(Base::element(i == 0 ? slot : second_slot));
-      Base::template gather<float>(i == 0 ? slot : second_slot, i * second_vector, values[i]);
+      elements[i] = recast_element<Floats>(Base::element(i == 0 ? slot : second_slot));
+      Base::gather(i == 0 ? slot : second_slot, i * second_vector, values[i]);
     }
     half_element_product(elements, values);
     KANAME_GPU_UNROLL

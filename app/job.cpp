@@ -9,6 +9,7 @@
 #include "core/error.hpp"
 #include "core/file.hpp"
 #include "io/cases/locate.hpp"
+#include "io/cases/outputs.hpp"
 #include "io/cases/problem.hpp"
 #include "io/results/folder.hpp"
 #include "io/results/progress.hpp"
@@ -34,7 +35,8 @@ void carry_totals(store::Archive& archive, Summary& summary) {
 
 bool Job::set_up() {
   const parallel::Phase phase("setup");
-  dynamics::Problem problem = cases::make_problem(comm_, input_, summary_.warnings);
+  dynamics::Problem problem = cases::make_problem(comm_, input_, summary_.warnings, nullptr, &structures_);
+  cases::check_outputs(comm_, input_, problem);
   summary_.ranks = comm_.size();
   summary_.receiver_positions = cases::locate_receivers(comm_, input_, problem.part);
   summary_.elements = comm_.sum(std::int64_t{std::ssize(problem.part.mesh.elements)});
@@ -46,10 +48,6 @@ bool Job::set_up() {
 
   simulation_ = std::make_unique<dynamics::Simulation>(comm_, std::move(problem));
   summary_.dofs = 3 * simulation_->node_count();
-  for (std::size_t k = 0; k < input_.receivers.size(); ++k) {
-    if (simulation_->watch(summary_.receiver_positions[k])) continue;
-    throw InputError("{} is just outside the mesh. Move it inwards.", input_.receivers[k].place);
-  }
   summary_.setup_seconds = parallel::now() - began_;
   say(fmt::format("{}\n{} elements, {} unknowns, {} steps of {} s, preset {}, on {} rank{}\n", input_.title,
                   summary_.elements, summary_.dofs, summary_.planned_steps, input_.step,
@@ -60,7 +58,8 @@ bool Job::set_up() {
 
 void Job::solve(const StopRule& rule) {
   const parallel::Phase phase("output");
-  recorder_ = std::make_unique<results::Recorder>(comm_, folder_.path(), input_, *simulation_);
+  recorder_ = std::make_unique<results::Recorder>(results::Run{comm_, folder_.path(), input_, *simulation_},
+                                                  summary_.receiver_positions, structures_);
   if (checkpoint_ && checkpoint_->step > 0) {
     resume(checkpoint_->archive);
   } else {
@@ -73,7 +72,8 @@ void Job::solve(const StopRule& rule) {
   });
   step_through(rule);
   if (summary_.stop || input_.checkpoint_every) save_checkpoint();
-  recorder_->commit();
+  summary_.findings = recorder_->commit();
+  warn(summary_.findings.warnings());
 }
 
 // A model at rest has no state to save, but a later job must know what its results are of.

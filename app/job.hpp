@@ -36,6 +36,7 @@ class Job {
   const cases::Case& input_;
   RunFolder& folder_;
   double began_ = parallel::now();
+  mesh::Structures structures_;
   checkpoints::Physics physics_;
   std::optional<checkpoints::Checkpoint> checkpoint_;  ///< Until it is restored.
   std::unique_ptr<dynamics::Simulation> simulation_;

@@ -42,16 +42,18 @@ class Run : public Command {
       return say(fmt::format("The run has already finished. The results are in {}\n", path.string()));
     }
     job.solve(rule);
-    if (profile_) report_profile(comm, path);
-    const results::Summary summary = job.summary();
+    const results::Profile profile = results::gather_profile(comm, parallel::phase_costs());
+    if (profile_) report_profile(comm, path, profile);
+    results::Summary summary = job.summary();
+    summary.profile = profile;
     comm.on_root([&] { write_file(path / results::summary_file, results::summary_json(input, summary)); });
     write_report_after_run(comm, path);
     tell_outcome(summary, path.string());
   }
 
  private:
-  static void report_profile(const Communicator& comm, const std::filesystem::path& folder) {
-    const results::Profile profile = results::gather_profile(comm, parallel::phase_costs());
+  static void report_profile(const Communicator& comm, const std::filesystem::path& folder,
+                             const results::Profile& profile) {
     say(results::profile_text(profile, comm.size()));
     comm.on_root([&] { results::write_profile(folder, profile, comm.size()); });
   }

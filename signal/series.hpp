@@ -1,10 +1,14 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <span>
 #include <vector>
 
 namespace kaname::signal {
+
+/// The x, y and z of a motion, of equal length.
+using Components = std::array<std::vector<double>, 3>;
 
 /// The largest absolute value.
 double peak(std::span<const double> samples);

@@ -1,9 +1,8 @@
 #include "io/cases/case.hpp"
 
-#include <cctype>
-
 #include "core/error.hpp"
 #include "core/file.hpp"
+#include "io/cases/outputs.hpp"
 #include "io/cases/override.hpp"
 #include "io/cases/solver_keys.hpp"
 #include "io/cases/tables.hpp"
@@ -12,42 +11,7 @@ namespace kaname::cases {
 namespace {
 
 constexpr std::uintmax_t max_case_bytes = 16 << 20;
-constexpr std::size_t max_stem_bytes = 240;  // File systems allow 255, and ".csv.partial" follows.
 constexpr int case_format_version = 1;
-
-/// Escapes what would make a path, a hidden file, an option or a spreadsheet's formula, or upset Windows.
-std::string file_stem(std::string_view name) {
-  std::string stem;
-  for (const char c : name) {
-    const auto byte = static_cast<unsigned char>(c);
-    const auto among = [&](std::string_view set) { return set.find(c) != std::string_view::npos; };
-    const bool unsafe =
-        std::iscntrl(byte) != 0 || among("/\\:*?\"'`$<>|%") || (stem.empty() && among(".-=+@~ "));
-    stem += unsafe ? fmt::format("%{:02X}", int{byte}) : std::string(1, c);
-  }
-  return stem;
-}
-
-std::vector<Receiver> read_receivers(const Section& top) {
-  std::vector<Receiver> receivers;
-  std::map<std::string, std::string> lower_case_to_name;
-  for (const Section& section : top.tables("receiver", {"name", "at"})) {
-    const std::string name = section.text("name");
-    const std::string stem = file_stem(name);
-    if (stem.empty() || stem.size() > max_stem_bytes) {
-      section.fail("name", fmt::format("must make a file's name of 1 to {} bytes.", max_stem_bytes));
-    }
-    if (const auto [other, is_new] = lower_case_to_name.emplace(lower_case(name), name); !is_new) {
-      section.fail("name", fmt::format("would share a file with the earlier receiver '{}'. Rename one; "
-                                       "letter case is not enough.",
-                                       other->second));
-    }
-    const std::vector<double> at = section.numbers("at", 2, 3, coordinate_range);
-    const bool on_top = at.size() == 2;
-    receivers.push_back({name, stem, {at[0], at[1], on_top ? 0 : at[2]}, on_top, section.place("at")});
-  }
-  return receivers;
-}
 
 std::string read_once(const parallel::Communicator& comm, const std::filesystem::path& path) {
   std::string text;
@@ -64,15 +28,16 @@ Case parse_together(const parallel::Communicator& comm, std::string_view text,
   const Origin origin{name, folder, [&](const auto& path) { return read_once(comm, path); }};
   const Section top(input.document, origin, "",
                     {"title", "material", "damping", "ground", "box", "mesh", "motion", "boundary", "source",
-                     "time", "solver", "receiver", "output"});
+                     "time", "solver", "receiver", "section", "racking", "output"});
   input.title = top.text("title", std::filesystem::path(name).stem().string());
   read_materials(top, input);
   read_geometry(top, input);
   read_loads(top, input);
   input.solver = read_solver(top);
-  input.receivers = read_receivers(top);
-  const Section output = top.table("output", {"fields_every", "checkpoint_every"});
+  read_outputs(top, input);
+  const Section output = top.table("output", {"fields_every", "surface_every", "checkpoint_every"});
   input.fields_every = output.optional_number("fields_every", interval_range);
+  input.surface_every = output.optional_number("surface_every", interval_range);
   input.checkpoint_every = output.optional_number("checkpoint_every", interval_range);
   return input;
 }

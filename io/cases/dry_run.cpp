@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "io/cases/locate.hpp"
+#include "io/cases/outputs.hpp"
 #include "io/cases/seed.hpp"
 #include "mesh/survey.hpp"
 
@@ -40,6 +41,7 @@ dynamics::Problem dry_run(const parallel::Communicator& comm, const Case& input,
   }
   check_sources(comm, first, part);
   locate_receivers(comm, first, part);
+  if (tiles == first.mesh.tile) check_outputs(comm, input, problem);
   return problem;
 }
 

@@ -8,7 +8,6 @@ namespace kaname::cases {
 namespace {
 
 constexpr std::array<std::string_view, 3> axis_names{"x", "y", "z"};
-constexpr std::array<std::string_view, 3> kind_names{"outcrop", "incident", "within"};
 constexpr std::array<std::string_view, 3> acceleration_unit_names{"g", "gal", "m/s2"};
 constexpr std::array<std::string_view, 2> side_names{"free-field", "absorbing"};
 constexpr Range moment_range{-1e25, 1e25, "N m"};
@@ -33,7 +32,7 @@ records::Synthetic read_synthetic(const Section& section) {
 }
 
 Shaking read_motion(const Section& section) {
-  Shaking motion{.kind = static_cast<dynamics::MotionKind>(section.choice("kind", kind_names)),
+  Shaking motion{.kind = static_cast<dynamics::MotionKind>(section.choice("kind", motion_kind_names)),
                  .depth = section.optional_number("depth", {0, length_range.high, "m below the surface"})};
   records::MotionSpec& record = motion.record;
   const auto axis = std::ranges::find_if(axis_names, [&](std::string_view key) { return section.has(key); });

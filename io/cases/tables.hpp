@@ -5,6 +5,8 @@
 
 namespace kaname::cases {
 
+inline constexpr std::array<std::string_view, 3> motion_kind_names{"outcrop", "incident", "within"};
+
 // Each fills in its part of the case from the file's top table, and may use the parts before it.
 void read_materials(const Section& top, Case& input);
 void read_geometry(const Section& top, Case& input);

@@ -1,123 +1,174 @@
-#include "io/results/fields.hpp"
-
 #include <algorithm>
+#include <numeric>
 
 #include "core/error.hpp"
 #include "core/file.hpp"
 #include "io/results/arrays.hpp"
+#include "io/results/checks.hpp"
 #include "io/results/folder.hpp"
+#include "io/results/output.hpp"
+#include "io/results/xdmf.hpp"
+#include "solver/dynamics/peaks.hpp"
+#include "store/growing_file.hpp"
 
 namespace kaname::results {
 namespace {
 
 using dynamics::Motion;
+using store::Per;
 
 constexpr int fields_format_version = 1;
-constexpr std::array quantities{&Motion::displacement, &Motion::velocity, &Motion::acceleration};
-constexpr std::array<std::string_view, 3> quantity_names{"displacement", "velocity", "acceleration"};
 
-std::string peak_name(int quantity) { return fmt::format("peak_{}", quantity_names[quantity]); }
-
-std::string snapshot_name(std::size_t snapshot, int quantity) {
-  return fmt::format("snapshots/{}/{}", snapshot, quantity_names[quantity]);
-}
-
-/// A table of the HDF5 file, as XDMF describes it.
-struct Dataset {
-  std::string name;
-  std::int64_t rows = 0;
-  int columns = 1;
-  std::string_view type = "Float";
-  int bytes = 4;
-
-  std::string item() const {
-    return fmt::format(
-        R"(<DataItem Format="HDF" NumberType="{}" Precision="{}" Dimensions="{}{}">{}:/{}</DataItem>)", type,
-        bytes, rows, columns > 1 ? fmt::format(" {}", columns) : "", fields_file, name);
+/// Writes the surface's nodal tables in the order of the ranks that began the file.
+class SurfaceRows {
+ public:
+  SurfaceRows(const parallel::Communicator& comm, const dynamics::Surface& surface)
+      : comm_(comm), surface_(surface), rows_(surface.nodes.size()) {
+    std::iota(rows_.begin(), rows_.end(), surface.first_node);
   }
-  std::string attribute(std::string_view centre) const {
-    return fmt::format("  <Attribute Name=\"{}\" AttributeType=\"{}\" Center=\"{}\">{}</Attribute>\n",
-                       name.substr(name.rfind('/') + 1), columns > 1 ? "Vector" : "Scalar", centre, item());
+
+  void carry(store::Archive& archive) {
+    archive.rows(surface_.keys, "surface/rows", rows_);
+    if (!archive.restoring()) return;
+    std::vector<parallel::Key> held;
+    std::vector<parallel::Key> wanted;
+    for (std::int64_t k = 0; k < std::ssize(rows_); ++k) {
+      held.push_back({rows_[k], 0});
+      wanted.push_back({surface_.first_node + k, 0});
+    }
+    route_.emplace(comm_, held, wanted);
   }
+
+  std::vector<float> ordered(const std::vector<float>& values, int columns = 1) const {
+    return route_ ? route_->move(std::span(values), columns) : values;
+  }
+
+ private:
+  parallel::Communicator comm_;
+  const dynamics::Surface& surface_;
+  std::vector<std::int64_t> rows_;
+  std::optional<store::Route> route_;  ///< Only once restored.
+};
+
+class Fields : public Output {
+ public:
+  explicit Fields(const Run& run)
+      : run_(run),
+        file_(run.comm, run.folder / fields_file, {"kaname-fields", fields_format_version}),
+        surface_(run.simulation.state()),
+        surface_rows_(run.comm, surface_),
+        peaks_(run.simulation.state(), surface_) {
+    volume_grid_.cells = run.comm.sum(std::int64_t{std::ssize(run.simulation.problem().part.mesh.elements)});
+    volume_grid_.nodes = run.simulation.node_count();
+    surface_grid_.cells = run.comm.sum(std::int64_t{std::ssize(surface_.face_to_nodes)});
+    surface_grid_.nodes = run.comm.sum(std::int64_t{std::ssize(surface_.nodes)});
+  }
+
+  void begin() override {
+    file_.begin();
+    store::File& file = file_.file();
+    const dynamics::Slab slab = run_.simulation.slab();
+    file.write("coordinates", flatten(slab.nodes), 3);
+    file.write("elements", flatten(slab.element_to_nodes), 10);
+    file.write("material", slab.element_to_material);
+    file.write_texts("material_names", run_.simulation.problem().part.mesh.material_names);
+    file.write("rank", std::vector<std::int32_t>(slab.element_to_nodes.size(), run_.comm.rank()));
+    file.write("region", slab.element_in_region);
+    if (run_.comm.sum(std::int64_t{std::ssize(slab.element_difficulty)}) > 0)
+      file.write("difficulty", slab.element_difficulty);
+    file.write("surface/coordinates", flatten(surface_.positions), 3);
+    file.write("surface/faces", flatten(surface_.face_to_nodes), 6);
+    file.write("surface/material", surface_.face_to_material);
+  }
+
+  void carry(store::Archive& archive) override {
+    file_.carry(archive, "fields");
+    peaks_.carry(archive);
+    surface_rows_.carry(archive);
+    archive.common("fields/times", volume_grid_.times);
+    archive.common("surface/times", surface_grid_.times);
+  }
+
+  void record() override {
+    peaks_.update();
+    if (is_due(run_.input.fields_every)) {
+      add_snapshot(volume_grid_, run_.simulation.slab_motion(),
+                   [&](const std::string& name, const std::vector<float>& values) {
+                     file_.write(Per::node, name, values, 3);
+                   });
+    }
+    if (is_due(run_.input.surface_every)) {
+      add_snapshot(surface_grid_, surface_.motion(run_.simulation.state()),
+                   [&](const std::string& name, const std::vector<float>& values) {
+                     file_.file().write(name, surface_rows_.ordered(values, 3), 3);
+                   });
+    }
+  }
+
+  void commit(Findings& findings) override {
+    const dynamics::PeakMaps maps = peaks_.maps();
+    write_peaks(maps);
+    if (file_.file().contains("difficulty")) volume_grid_.cell_floats.emplace_back("difficulty");
+    file_.file().commit();
+    run_.comm.on_root([&] {
+      write_file(run_.folder / fields_index_file, volume_grid_.text());
+      write_file(run_.folder / surface_index_file, surface_grid_.text());
+    });
+    findings.checks.push_back(check_frequency(run_.comm, run_.simulation.problem(), maps.shear_strain));
+    findings.checks.push_back(check_strain(run_.comm, run_.simulation.problem(), maps.shear_strain));
+  }
+
+ private:
+  bool is_due(std::optional<double> interval) const {
+    return interval &&
+           run_.simulation.steps_done() % std::max(1LL, std::llround(*interval / run_.input.step)) == 0;
+  }
+
+  template <class Write>
+  void add_snapshot(XdmfGrid& grid, const std::vector<Motion>& motions, const Write& write) {
+    constexpr std::array quantities{&Motion::displacement, &Motion::velocity, &Motion::acceleration};
+    const std::string group = grid.snapshot(grid.times.size());
+    std::vector<float> values(3 * motions.size());
+    for (int q = 0; q < 3; ++q) {
+      for (std::size_t node = 0; node < motions.size(); ++node) {
+        std::ranges::copy(motions[node].*quantities[q], &values[3 * node]);
+      }
+      write(fmt::format("{}/{}", group, motion_names[q]), values);
+    }
+    file_.file().set_attribute(group + "/time", grid.times.emplace_back(run_.simulation.time()));
+  }
+
+  void write_peaks(const dynamics::PeakMaps& maps) {
+    for (int q = 0; q < 3; ++q) {
+      file_.write(Per::node, volume_grid_.node_floats.emplace_back(fmt::format("peak_{}", motion_names[q])),
+                  maps.motion[q]);
+    }
+    file_.write(Per::element, volume_grid_.cell_floats.emplace_back("peak_shear_strain"), maps.shear_strain);
+    for (const auto& [name, values] :
+         {std::pair{"pga", &maps.pga}, {"pgv", &maps.pgv}, {"jma_intensity", &maps.jma_intensity}}) {
+      file_.file().write(surface_grid_.group + surface_grid_.node_floats.emplace_back(name),
+                         surface_rows_.ordered(*values));
+    }
+  }
+
+  Run run_;
+  store::GrowingFile file_;
+  dynamics::Surface surface_;
+  SurfaceRows surface_rows_;
+  dynamics::Peaks peaks_;
+  XdmfGrid volume_grid_{.topology = "Tetrahedron_10",
+                        .cells_table = "elements",
+                        .nodes_each = 10,
+                        .cell_integers = {"material", "rank", "region"}};
+  XdmfGrid surface_grid_{.group = "surface/",
+                         .topology = "Triangle_6",
+                         .cells_table = "faces",
+                         .nodes_each = 6,
+                         .cell_integers = {"material"}};
 };
 
 }  // namespace
 
-FieldFiles::FieldFiles(const parallel::Communicator& comm, const std::filesystem::path& folder,
-                       const dynamics::Slab& slab, const std::vector<std::string>& material_names)
-    : comm_(comm),
-      folder_(folder),
-      file_(store::File::create(comm, folder / fields_file, {"kaname-fields", fields_format_version})),
-      node_count_(comm.sum(std::int64_t{std::ssize(slab.nodes)})),
-      element_count_(comm.sum(std::int64_t{std::ssize(slab.element_to_nodes)})),
-      has_difficulty_(comm.sum(std::int64_t{std::ssize(slab.element_difficulty)}) > 0),
-      squared_peaks_(slab.nodes.size()) {
-  file_.write("coordinates", flatten(slab.nodes), 3);
-  file_.write("elements", flatten(slab.element_to_nodes), 10);
-  file_.write("material", slab.element_to_material);
-  file_.write_texts("material_names", material_names);
-  file_.write("rank", std::vector<std::int32_t>(slab.element_to_nodes.size(), comm.rank()));
-  file_.write("region", slab.element_in_region);
-  if (has_difficulty_) file_.write("difficulty", slab.element_difficulty);
-}
-
-void FieldFiles::track_peaks(std::span<const Motion> motions) {
-  for (std::size_t node = 0; node < motions.size(); ++node) {
-    for (int q = 0; q < 3; ++q) {
-      const Point& value = motions[node].*quantities[q];
-      squared_peaks_[node][q] = std::max(squared_peaks_[node][q], dot(value, value));
-    }
-  }
-}
-
-void FieldFiles::add_snapshot(double time, std::span<const Motion> motions) {
-  std::vector<float> values(3 * motions.size());
-  for (int q = 0; q < 3; ++q) {
-    for (std::size_t node = 0; node < motions.size(); ++node) {
-      std::ranges::copy(motions[node].*quantities[q], &values[3 * node]);
-    }
-    file_.write(snapshot_name(snapshot_times_.size(), q), values, 3);
-  }
-  file_.set_attribute(fmt::format("snapshots/{}/time", snapshot_times_.size()), time);
-  snapshot_times_.push_back(time);
-}
-
-void FieldFiles::commit() {
-  std::vector<float> peaks(squared_peaks_.size());
-  for (int q = 0; q < 3; ++q) {
-    std::ranges::transform(squared_peaks_, peaks.begin(),
-                           [&](const auto& node) { return std::sqrt(node[q]); });
-    file_.write(peak_name(q), peaks);
-  }
-  file_.commit();
-  comm_.on_root([&] { write_file(folder_ / fields_index_file, index()); });
-}
-
-std::string FieldFiles::index() const {
-  std::string model = fmt::format(
-      "  <Topology TopologyType=\"Tetrahedron_10\" NumberOfElements=\"{}\">{}</Topology>\n"
-      "  <Geometry GeometryType=\"XYZ\">{}</Geometry>\n",
-      element_count_, Dataset{"elements", element_count_, 10, "Int", 8}.item(),
-      Dataset{"coordinates", node_count_, 3, "Float", 8}.item());
-  for (const char* name : {"material", "rank", "region"}) {
-    model += Dataset{name, element_count_, 1, "Int"}.attribute("Cell");
-  }
-  if (has_difficulty_) model += Dataset{"difficulty", element_count_}.attribute("Cell");
-  for (int q = 0; q < 3; ++q) model += Dataset{peak_name(q), node_count_}.attribute("Node");
-
-  std::string text = "<?xml version=\"1.0\"?>\n<Xdmf Version=\"3.0\">\n<Domain>\n";
-  if (snapshot_times_.empty()) {
-    text += "<Grid Name=\"model\" GridType=\"Uniform\">\n" + model;
-  } else {
-    text += "<Grid Name=\"snapshots\" GridType=\"Collection\" CollectionType=\"Temporal\">\n";
-  }
-  for (std::size_t k = 0; k < snapshot_times_.size(); ++k) {
-    text += fmt::format(" <Grid Name=\"model\" GridType=\"Uniform\">\n  <Time Value=\"{:.12g}\"/>\n{}",
-                        snapshot_times_[k], model);
-    for (int q = 0; q < 3; ++q) text += Dataset{snapshot_name(k, q), node_count_, 3}.attribute("Node");
-    text += " </Grid>\n";
-  }
-  return text + "</Grid>\n</Domain>\n</Xdmf>\n";
-}
+std::unique_ptr<Output> make_fields(const Run& run) { return std::make_unique<Fields>(run); }
 
 }  // namespace kaname::results

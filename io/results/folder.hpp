@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 #include <string_view>
 
 namespace kaname::results {
@@ -10,14 +11,49 @@ inline constexpr std::string_view report_file = "report.html";
 inline constexpr std::string_view summary_file = "summary.json";
 inline constexpr std::string_view fields_file = "fields.h5";
 inline constexpr std::string_view fields_index_file = "fields.xdmf";
+inline constexpr std::string_view surface_index_file = "surface.xdmf";
 inline constexpr std::string_view profile_table_file = "profile.csv";
 inline constexpr std::string_view profile_file = "profile.json";
-inline constexpr std::string_view receivers_folder = "receivers";
+
+/// A file that a user might have one of the same name as, or a folder of such CSV files.
+struct OutputKind {
+  std::string_view name;
+  std::string_view beginning;  ///< Tells ours from the user's. That of a history is its whole header.
+
+  /// Of a file in the folder, from the result folder.
+  std::string file(std::string_view stem) const {
+    return std::string(name).append("/").append(stem) + ".csv";
+  }
+};
+
+inline constexpr std::string_view motion_header = "time,ux,uy,uz,vx,vy,vz,ax,ay,az\n";
+inline constexpr std::string_view spectra_header = "period,x,y,z,rotd50,fourier_x,fourier_y,fourier_z\n";
+
+inline constexpr OutputKind receiver_motions{"receivers", motion_header};
+inline constexpr OutputKind receiver_spectra{"spectra", spectra_header};
+inline constexpr OutputKind receiver_stresses{"stresses",
+                                              "time,sxx,syy,szz,sxy,syz,szx,exx,eyy,ezz,gxy,gyz,gzx\n"};
+inline constexpr OutputKind section_histories{"sections",
+                                              "time,axial,shear_1,shear_2,torsion,moment_1,moment_2\n"};
+inline constexpr OutputKind racking_histories{"racking", "time,across,along\n"};
+
+inline constexpr OutputKind input_motion{"input.csv", motion_header};
+inline constexpr OutputKind input_spectra{"input_spectra.csv", spectra_header};
+inline constexpr OutputKind energy_history{"energy.csv",
+                                           "time,input,kinetic,strain,dissipated,absorbed,imbalance\n"};
+inline constexpr OutputKind steps_history{"steps.csv", "step,time,newton,outer,fine,coarse,region\n"};
+inline constexpr OutputKind measures_table{"measures.csv", "kind,name,x,y,z,pga,"};
+inline constexpr OutputKind buildings_table{"buildings.csv", "id,name,x,y,height,period,roof_acceleration,"};
+inline constexpr OutputKind buildings_map{"buildings.geojson",
+                                          R"({"type":"FeatureCollection","generator":"kaname",)"};
+inline constexpr OutputKind sections_table{"sections.csv", "name,file,x,y,z,area,axial,"};
+inline constexpr OutputKind racking_table{"racking.csv", "name,file,x,y,height,across,"};
+inline constexpr OutputKind piles_table{"piles.csv", "pile,x,y,z,depth,axial,"};
 
 /// Ends the name of a file that is still being written.
 inline constexpr std::string_view partial_suffix = ".partial";
 
-/// Throws InputError if results in `folder` would replace earlier ones without `overwrite`, or a case that
+/// Throws InputError if results in `folder` would replace earlier ones without `overwrite`, or a file that
 /// the user wrote even with it. Changes nothing.
 void check_folder(const std::filesystem::path& folder, bool overwrite);
 

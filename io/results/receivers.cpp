@@ -1,73 +1,153 @@
-#include "io/results/receivers.hpp"
-
-#include <cerrno>
-#include <cstring>
-#include <fstream>
+#include <charconv>
+#include <limits>
 
 #include "core/error.hpp"
-#include "io/results/folder.hpp"
+#include "core/file.hpp"
+#include "io/cases/tables.hpp"
+#include "io/results/histories.hpp"
+#include "io/results/measures.hpp"
+#include "io/results/output.hpp"
+#include "solver/dynamics/gauges.hpp"
 
 namespace kaname::results {
 namespace {
 
-constexpr std::size_t rows_per_batch = 50;
+constexpr std::array trace_parts{&Trace::displacement, &Trace::velocity, &Trace::acceleration};
 
-std::filesystem::path while_written(std::filesystem::path path) { return path += partial_suffix; }
-
-[[noreturn]] void refuse_write(const std::filesystem::path& path, const std::string& reason) {
-  throw OutputError("{}: cannot be written: {}. Free some space or choose another place.", path.string(),
-                    reason);
+// The files are the only copy of the histories, so that memory and checkpoints do not grow with them.
+Trace read_trace(const std::filesystem::path& path, double step) {
+  const std::string text = read_file(path, std::numeric_limits<std::uintmax_t>::max());
+  Trace trace{.step = step};
+  const char* const end = text.data() + text.size();
+  int column = 0;
+  for (const char* next = text.data() + motion_header.size(); next < end; column = (column + 1) % 10) {
+    double value = 0;
+    next = std::from_chars(next, end, value).ptr + 1;
+    if (column > 0) (trace.*trace_parts[(column - 1) / 3])[(column - 1) % 3].push_back(value);
+  }
+  return trace;
 }
+
+Trace input_trace(const dynamics::Problem& problem, int steps) {
+  Trace trace{.step = problem.step};
+  for (int c = 0; c < 3; ++c) {
+    for (int n = 0; n <= steps; ++n) trace.acceleration[c].push_back(problem.acceleration[n][c]);
+    trace.velocity[c] = signal::integrate(trace.acceleration[c], problem.step);
+    trace.displacement[c] = signal::integrate(trace.velocity[c], problem.step);
+  }
+  return trace;
+}
+
+std::string trace_rows(const Trace& trace, double start) {
+  std::string rows;
+  for (std::size_t n = 0; n < trace.acceleration[0].size(); ++n) {
+    std::array<double, 9> values{};
+    for (int i = 0; i < 9; ++i) values[i] = (trace.*trace_parts[i / 3])[i % 3][n];
+    rows += history_row(start + n * trace.step, values);
+  }
+  return rows;
+}
+
+class Receivers : public Output {
+ public:
+  Receivers(const Run& run, const std::vector<Point>& positions)
+      : run_(run),
+        positions_(positions),
+        motion_gauges_(run.simulation.state(), positions),
+        stress_gauges_(run.simulation.state(), positions),
+        motions_(run.comm, run.folder, receiver_motions, stems_of(run.input.receivers)),
+        stresses_(run.comm, run.folder, receiver_stresses, stems_of(run.input.receivers)) {
+    for (std::size_t k = 0; k < positions.size(); ++k) {
+      if (motion_gauges_.is_inside(k)) continue;
+      throw InputError("{} is just outside the mesh. Move it inwards.", run.input.receivers[k].place);
+    }
+  }
+
+  void begin() override {
+    motions_.begin();
+    stresses_.begin();
+  }
+
+  void carry(store::Archive& archive) override {
+    motions_.carry(archive);
+    stresses_.carry(archive);
+    stress_gauges_.carry(archive, "stresses/relaxed");
+  }
+
+  void record() override {
+    Rows rows;
+    for (const auto& [u, v, a] : motion_gauges_.read()) {
+      rows.push_back({u[0], u[1], u[2], v[0], v[1], v[2], a[0], a[1], a[2]});
+    }
+    motions_.add(run_.simulation.time(), rows);
+    rows.clear();
+    for (const auto& values : stress_gauges_.read()) rows.emplace_back(values.begin(), values.end());
+    stresses_.add(run_.simulation.time(), rows);
+  }
+
+  void commit(Findings& findings) override {
+    motions_.commit();
+    stresses_.commit();
+    run_.comm.on_root([&] {
+      if (run_.input.motion) findings.input = analyse_input(run_.input.motion->kind);
+      for (std::size_t k = 0; k < positions_.size(); ++k) findings.receivers.push_back(analyse_receiver(k));
+      if (!measures_.empty()) write_file(run_.folder / measures_table.name, csv_table(measures_));
+    });
+  }
+
+ private:
+  Entry analyse_input(dynamics::MotionKind kind) {
+    const dynamics::Problem& problem = run_.simulation.problem();
+    const Trace trace = input_trace(problem, run_.simulation.steps_done());
+    write_file(run_.folder / input_motion.name,
+               std::string(motion_header) + trace_rows(trace, problem.start));
+    const std::string spectra(input_spectra.name);
+    return {{{"kind", std::string(cases::motion_kind_names[static_cast<int>(kind)])},
+             {"file", std::string(input_motion.name)},
+             {"spectra", spectra}},
+            analyse(trace, {{{"kind", "input"}, {"name", "input"}}, {{"x", NAN}, {"y", NAN}, {"z", NAN}}},
+                    spectra)};
+  }
+
+  Entry analyse_receiver(std::size_t k) {
+    const cases::Receiver& receiver = run_.input.receivers[k];
+    const std::string file = receiver_motions.file(receiver.file_stem);
+    const std::string spectra = receiver_spectra.file(receiver.file_stem);
+    const Point& at = positions_[k];
+    make_folder(run_.folder / receiver_spectra.name);
+    return {
+        {{"name", receiver.name},
+         {"file", file},
+         {"spectra", spectra},
+         {"stresses", receiver_stresses.file(receiver.file_stem)}},
+        analyse(read_trace(run_.folder / file, run_.input.step),
+                {{{"kind", "receiver"}, {"name", receiver.name}}, {{"x", at[0]}, {"y", at[1]}, {"z", at[2]}}},
+                spectra)};
+  }
+
+  /// Writes the spectra, and adds the measures to `row` for their table. Gives the main ones.
+  Figures analyse(const Trace& trace, Entry row, const std::string& spectra) {
+    write_file(run_.folder / spectra, std::string(spectra_header) + spectra_rows(trace));
+    Figures figures = main_measures(trace);
+    for (const Figures& more : {figures, axis_measures(trace)})
+      row.figures.insert(row.figures.end(), more.begin(), more.end());
+    measures_.push_back(std::move(row));
+    return figures;
+  }
+
+  Run run_;
+  std::vector<Point> positions_;
+  dynamics::MotionGauges motion_gauges_;
+  dynamics::StressGauges stress_gauges_;
+  Histories motions_;
+  Histories stresses_;
+  std::vector<Entry> measures_;
+};
 
 }  // namespace
 
-std::filesystem::path receiver_file(const cases::Receiver& receiver) {
-  return std::filesystem::path(receivers_folder) / (receiver.file_stem + ".csv");
-}
-
-ReceiverFiles::ReceiverFiles(const parallel::Communicator& comm, const std::filesystem::path& folder,
-                             std::span<const cases::Receiver> receivers)
-    : comm_(comm) {
-  if (!comm.is_root()) return;
-  for (const cases::Receiver& receiver : receivers) paths_.push_back(folder / receiver_file(receiver));
-  pending_.assign(paths_.size(), std::string(receiver_header));
-}
-
-void ReceiverFiles::add(double time, std::span<const dynamics::Motion> motions) {
-  for (std::size_t k = 0; k < pending_.size(); ++k) {
-    pending_[k] += fmt::format("{:.12g}", time);
-    for (const Point& p : {motions[k].displacement, motions[k].velocity, motions[k].acceleration}) {
-      pending_[k] += fmt::format(",{:.12g},{:.12g},{:.12g}", p[0], p[1], p[2]);
-    }
-    pending_[k] += '\n';
-  }
-  if (++pending_rows_ == rows_per_batch) flush();
-}
-
-void ReceiverFiles::commit() {
-  flush();
-  comm_.on_root([&] {
-    for (const std::filesystem::path& path : paths_) {
-      std::error_code error;
-      std::filesystem::rename(while_written(path), path, error);
-      if (error) refuse_write(path, error.message());
-    }
-  });
-}
-
-// One file is open at a time, since there may be more receivers than a process may hold open.
-void ReceiverFiles::flush() {
-  comm_.on_root([&] {
-    for (std::size_t k = 0; k < paths_.size(); ++k) {
-      std::ofstream file(while_written(paths_[k]), begun_ ? std::ios::app : std::ios::trunc);
-      file << pending_[k];
-      file.close();
-      if (!file) refuse_write(paths_[k], std::strerror(errno));
-      pending_[k].clear();
-    }
-  });
-  pending_rows_ = 0;
-  begun_ = true;
+std::unique_ptr<Output> make_receivers(const Run& run, const std::vector<Point>& positions) {
+  return std::make_unique<Receivers>(run, positions);
 }
 
 }  // namespace kaname::results

@@ -1,31 +1,33 @@
 #include "io/results/recorder.hpp"
 
-#include <algorithm>
-
 namespace kaname::results {
 
-Recorder::Recorder(const parallel::Communicator& comm, const std::filesystem::path& folder,
-                   const cases::Case& input, const dynamics::Simulation& simulation)
-    : simulation_(simulation),
-      receivers_(comm, folder, input.receivers),
-      comm_(comm),
-      folder_(folder),
-      material_names_(simulation.problem().part.mesh.material_names),
-      steps_per_snapshot_(input.fields_every ? std::max(1LL, std::llround(*input.fields_every / input.step))
-                                             : 0) {}
-
-void Recorder::record() {
-  receivers_.add(simulation_.time(), simulation_.sample());
-  const std::vector<dynamics::Motion> motions = simulation_.slab_motion();
-  fields_->track_peaks(motions);
-  if (steps_per_snapshot_ > 0 && simulation_.steps_done() % steps_per_snapshot_ == 0) {
-    fields_->add_snapshot(simulation_.time(), motions);
-  }
+Recorder::Recorder(const Run& run, const std::vector<Point>& receivers, const mesh::Structures& structures) {
+  outputs_.push_back(make_receivers(run, receivers));
+  outputs_.push_back(make_buildings(run, structures));
+  outputs_.push_back(make_racking(run, structures.stations));
+  outputs_.push_back(make_sections(run));
+  outputs_.push_back(make_piles(run, structures.piles));
+  outputs_.push_back(make_fields(run));
+  outputs_.push_back(make_ledger(run));
 }
 
-void Recorder::commit() {
-  receivers_.commit();
-  fields_->commit();
+void Recorder::begin() {
+  for (const auto& output : outputs_) output->begin();
+}
+
+void Recorder::carry(store::Archive& archive) {
+  for (const auto& output : outputs_) output->carry(archive);
+}
+
+void Recorder::record() {
+  for (const auto& output : outputs_) output->record();
+}
+
+Findings Recorder::commit() {
+  Findings findings;
+  for (const auto& output : outputs_) output->commit(findings);
+  return findings;
 }
 
 }  // namespace kaname::results

@@ -1,42 +1,32 @@
 #pragma once
 
-#include <filesystem>
+#include <memory>
 
-#include "core/error.hpp"
-#include "io/results/fields.hpp"
-#include "io/results/receivers.hpp"
-#include "store/archive.hpp"
+#include "io/results/output.hpp"
 
 namespace kaname::results {
 
-/// Writes a simulation's motion as it goes. Collective; throws OutputError on all ranks.
+/// Writes a simulation's results as it goes. Collective; throws OutputError on all ranks.
 class Recorder {
  public:
-  /// The folder must have been cleared, and the simulation must watch the case's receivers and no other
-  /// points.
-  Recorder(const parallel::Communicator& comm, const std::filesystem::path& folder, const cases::Case& input,
-           const dynamics::Simulation& simulation);
+  /// Touches no file. `receivers` are the places of the case's; only the root's `structures` count. Throws
+  /// InputError for a receiver outside the mesh.
+  Recorder(const Run& run, const std::vector<Point>& receivers, const mesh::Structures& structures);
 
-  void begin() { fields_.emplace(comm_, folder_, simulation_.slab(), material_names_); }
-  /// These files cannot yet be continued.
-  void carry(store::Archive& archive) const {
-    if (archive.restoring()) throw InputError("these results cannot be resumed. Use --overwrite.");
-  }
+  /// Starts the files of a run from rest, in a folder that was cleared. A `record` of that state follows.
+  void begin();
 
-  /// Records the simulation's present state.
+  /// Saves all that later records depend on, or restores it, after the simulation and in place of `begin`.
+  void carry(store::Archive& archive);
+
+  /// Records the simulation's present state, once for each step.
   void record();
 
   /// Makes whole files of all that was recorded.
-  void commit();
+  Findings commit();
 
  private:
-  const dynamics::Simulation& simulation_;
-  ReceiverFiles receivers_;
-  parallel::Communicator comm_;
-  std::filesystem::path folder_;
-  std::vector<std::string> material_names_;
-  std::optional<FieldFiles> fields_;
-  long long steps_per_snapshot_;  ///< 0 for no snapshots.
+  std::vector<std::unique_ptr<Output>> outputs_;
 };
 
 }  // namespace kaname::results

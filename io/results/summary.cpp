@@ -2,7 +2,6 @@
 
 #include "io/cases/solver_keys.hpp"
 #include "io/results/json.hpp"
-#include "io/results/receivers.hpp"
 #include "parallel/backend.hpp"
 #include "parallel/environment.hpp"
 
@@ -38,14 +37,29 @@ Json solver_json(const Summary& summary) {
   return json;
 }
 
-Json receivers_json(const cases::Case& input, const std::vector<Point>& positions) {
+Json entries_json(const std::vector<Entry>& entries) {
   Json json = Json::array();
-  for (std::size_t k = 0; k < positions.size(); ++k) {
-    json.push_back({{"name", input.receivers[k].name},
-                    {"file", receiver_file(input.receivers[k]).string()},
-                    {"at", {positions[k][0], positions[k][1], positions[k][2]}}});
-  }
+  for (const Entry& entry : entries) json.push_back(entry_json(entry));
   return json;
+}
+
+void add_findings(const Summary& summary, Json& json) {
+  const Findings& findings = summary.findings;
+  json["receivers"] = entries_json(findings.receivers);
+  for (std::size_t k = 0; k < findings.receivers.size(); ++k) {
+    const Point& at = summary.receiver_positions[k];
+    json["receivers"][k]["at"] = {at[0], at[1], at[2]};
+  }
+  if (findings.input) json["input"] = entry_json(*findings.input);
+  json["sections"] = entries_json(findings.sections);
+  json["racking"] = entries_json(findings.racking);
+  for (const Check& check : findings.checks) {
+    Json& result = json["checks"][check.name] = entry_json({.figures = check.figures});
+    if (check.materials) result["materials"] = entries_json(*check.materials);
+    result["passed"] = check.warning.empty();
+  }
+  json["warnings"] = findings.warnings();
+  for (const std::string& warning : summary.warnings) json["warnings"].push_back(warning);
 }
 
 }  // namespace
@@ -70,10 +84,10 @@ std::string summary_json(const cases::Case& input, const Summary& summary) {
                      {"setup", summary.setup_seconds},
                      {"stepping", summary.stepping.seconds},
                      {"output", summary.output_seconds}};
+  for (const PhaseProfile& phase : summary.profile) json["phases"][phase.name] = phase.seconds.mean;
   json["solver"] = solver_json(summary);
   json["memory"] = {{"peak_bytes_per_rank", summary.peak_bytes_per_rank}, {"peak_bytes", summary.peak_bytes}};
-  json["receivers"] = receivers_json(input, summary.receiver_positions);
-  json["warnings"] = summary.warnings;
+  add_findings(summary, json);
   return json_text(json);
 }
 

@@ -5,7 +5,8 @@
 #include <vector>
 
 #include "io/cases/case.hpp"
-#include "parallel/profile.hpp"
+#include "io/results/findings.hpp"
+#include "io/results/profile.hpp"
 #include "solver/dynamics/simulation.hpp"
 
 namespace kaname::results {
@@ -29,7 +30,9 @@ struct Summary {
   std::int64_t peak_bytes_per_rank = 0;
   std::int64_t peak_bytes = 0;  ///< Summed over ranks.
   std::vector<Point> receiver_positions;
-  std::vector<std::string> warnings;
+  Profile profile;
+  Findings findings;
+  std::vector<std::string> warnings;  ///< Other than those of the findings.
 };
 
 std::string summary_json(const cases::Case& input, const Summary& summary);

@@ -1,13 +1,11 @@
 #include "solver/dynamics/observer.hpp"
 
-#include <numeric>
+#include <algorithm>
 
 #include "parallel/halo.hpp"
 
 namespace kaname::dynamics {
-namespace {
 
-/// At the listed nodes, or at the first `count` if none is listed.
 std::vector<Motion> total_motion(const State& state, const std::vector<int>& listed, int count) {
   using Triple = precision::Triple<double>;
   const auto nodes = precision::upload("observed nodes", listed);
@@ -25,33 +23,28 @@ std::vector<Motion> total_motion(const State& state, const std::vector<int>& lis
   return precision::download(motion);
 }
 
-}  // namespace
+std::vector<double> sum_at_nodes(const fem::Level& level, const std::vector<double>& values) {
+  std::vector<Point> items(values.size());
+  for (std::size_t node = 0; node < values.size(); ++node) items[node][0] = values[node];
+  const precision::Sums<double> sums("node values", level.nodes());
+  sums.upload(items);
+  parallel::Halo(level.comm(), level.grid().shared).sum(sums);
+  std::vector<double> totals;
+  for (const Point& item : sums.download()) totals.push_back(item[0]);
+  return totals;
+}
 
 bool Observer::watch(const Point& at) {
-  const Model& model = state_.model;
-  const auto terms =
-      fem::probe(model.level.comm(), model.body, model.level.grid(), at - model.problem.part.origin);
-  if (!terms) return false;
-  for (const fem::ProbeTerm& term : *terms) {
-    nodes_.push_back(term.node);
-    weights_.push_back(term.value);
-  }
-  point_starts_.push_back(nodes_.size());
+  auto gauge = std::make_unique<MotionGauges>(state_, std::span(&at, 1));
+  if (!gauge->is_inside(0)) return false;
+  watched_.push_back(std::move(gauge));
   return true;
 }
 
 std::vector<Motion> Observer::sample() const {
-  const std::vector<Motion> at_nodes = total_motion(state_, nodes_, static_cast<int>(nodes_.size()));
-  std::vector<Motion> samples(point_starts_.size() - 1);
-  for (std::size_t p = 0; p < samples.size(); ++p) {
-    for (std::size_t t = point_starts_[p]; t < point_starts_[p + 1]; ++t) {
-      for (const auto part : {&Motion::displacement, &Motion::velocity, &Motion::acceleration}) {
-        samples[p].*part = samples[p].*part + weights_[t] * (at_nodes[t].*part);
-      }
-    }
-  }
-  if (!samples.empty())
-    state_.model.level.comm().sum(std::span(samples[0].displacement.data(), 9 * samples.size()));
+  std::vector<Motion> samples;
+  for (const auto& gauge : watched_) std::ranges::copy(gauge->read(), std::back_inserter(samples));
+  state_.model.level.comm().broadcast(samples);
   return samples;
 }
 
@@ -61,19 +54,16 @@ Slab Observer::slab() const {
   const parallel::Communicator& comm = model.level.comm();
   Slab slab{.first_node = comm.offset(grid.owned),
             .element_to_material = model.body.mesh.element_to_material};
-  // Only a node's owner gives its number, so the sum over ranks hands it to the others. Doubles hold 2^53.
-  std::vector<Point> numbers(grid.nodes());
+  // Only a node's owner gives its number, so the sum over ranks hands it to the others.
+  std::vector<double> numbers(grid.nodes());
   for (int node = 0; node < grid.owned; ++node) {
     slab.nodes.push_back(model.problem.part.origin + node_position(model.body, grid, node));
-    numbers[node][0] = static_cast<double>(slab.first_node + node);
+    numbers[node] = static_cast<double>(slab.first_node + node);
   }
-  const precision::Sums<double> sums("node numbers", grid.nodes());
-  sums.upload(numbers);
-  parallel::Halo(comm, grid.shared).sum(sums);
-  numbers = sums.download();
+  numbers = sum_at_nodes(model.level, numbers);
   slab.element_to_nodes.resize(model.body.mesh.elements.size());
   for (std::size_t i = 0; i < grid.element_to_nodes.size(); ++i) {
-    slab.element_to_nodes[i / 10][i % 10] = std::llround(numbers[grid.element_to_nodes[i]][0]);
+    slab.element_to_nodes[i / 10][i % 10] = std::llround(numbers[grid.element_to_nodes[i]]);
   }
   return slab;
 }

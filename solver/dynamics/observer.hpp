@@ -1,5 +1,6 @@
 #pragma once
 
+#include "solver/dynamics/gauges.hpp"
 #include "solver/dynamics/simulation.hpp"
 #include "solver/dynamics/state.hpp"
 
@@ -17,9 +18,14 @@ class Observer {
 
  private:
   const State& state_;
-  std::vector<int> nodes_;  ///< Of the terms of all watched points.
-  std::vector<double> weights_;
-  std::vector<std::size_t> point_starts_{0};
+  std::vector<std::unique_ptr<MotionGauges>> watched_;
 };
+
+/// The total motion at the listed nodes, or at the first `count` if none is listed.
+std::vector<Motion> total_motion(const State& state, const std::vector<int>& listed, int count);
+
+/// For each node, the sum of what all ranks that hold it give. Doubles hold whole numbers up to 2^53.
+/// Collective.
+std::vector<double> sum_at_nodes(const fem::Level& level, const std::vector<double>& values);
 
 }  // namespace kaname::dynamics

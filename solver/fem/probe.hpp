@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "solver/fem/grid.hpp"
+#include "solver/fem/locator.hpp"
 
 namespace kaname::fem {
 
@@ -13,6 +14,9 @@ struct ProbeTerm {
   double value = 0;
   Point gradient{};
 };
+
+/// One element's terms of the interpolation at a point, on a quadratic grid.
+std::array<ProbeTerm, 10> probe_terms(const Body& body, const Grid& grid, const Hit& hit);
 
 /// This rank's terms of the interpolation at a point, on a quadratic grid; nothing if no rank has the point.
 /// Where several elements meet at the point, their mean is taken, whatever the partition. Collective.

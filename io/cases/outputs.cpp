@@ -1,0 +1,150 @@
+#include "io/cases/outputs.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+#include "core/error.hpp"
+#include "io/cases/tables.hpp"
+#include "solver/fem/cut_weights.hpp"
+#include "solver/fem/locator.hpp"
+
+namespace kaname::cases {
+namespace {
+
+/// The file stems of one kind of output, which must differ on any file system.
+class FileStems {
+ public:
+  explicit FileStems(std::string_view kind) : kind_(kind) {}
+
+  std::string of(const Section& section) {
+    const std::string name = section.text("name");
+    std::string stem = file_stem(name);
+    if (stem.empty() || stem.size() > max_stem_bytes) {
+      section.fail("name", fmt::format("must make a file's name of 1 to {} bytes.", max_stem_bytes));
+    }
+    if (const auto [other, is_new] = lower_case_to_name_.emplace(lower_case(name), name); !is_new) {
+      section.fail("name",
+                   fmt::format("would share a file with the earlier {} '{}'. Rename one; letter case is "
+                               "not enough.",
+                               kind_, other->second));
+    }
+    return stem;
+  }
+
+ private:
+  std::string_view kind_;
+  std::map<std::string, std::string> lower_case_to_name_;
+};
+
+void read_receivers(const Section& top, Case& input) {
+  FileStems stems("receiver");
+  for (const Section& section : top.tables("receiver", {"name", "at"})) {
+    const std::string stem = stems.of(section);
+    const std::vector<double> at = section.numbers("at", 2, 3, coordinate_range);
+    const bool on_top = at.size() == 2;
+    input.receivers.push_back(
+        {section.text("name"), stem, {at[0], at[1], on_top ? 0 : at[2]}, on_top, section.place("at")});
+  }
+}
+
+/// Of unit length, once its part along `normal` is taken out.
+Point read_direction(const Section& section, std::string_view key, const Point& normal,
+                     std::string_view complaint, const std::vector<double>& fallback = {}) {
+  const std::vector<double> values = section.numbers(key, 3, 3, {-1e8, 1e8}, fallback);
+  const Point given{values[0], values[1], values[2]};
+  const Point direction = given - dot(given, normal) * normal;
+  if (norm(direction) <= 0.9 * norm(given)) section.fail(key, complaint);
+  return 1 / norm(direction) * direction;
+}
+
+void read_sections(const Section& top, Case& input) {
+  FileStems stems("section");
+  for (const Section& section : top.tables("section", {"name", "at", "axis", "across", "size", "material"})) {
+    const std::string stem = stems.of(section);
+    const Point axis =
+        read_direction(section, "axis", {}, "must point along the member, as [0, 0, 1] does in a wall.");
+    const Point across = read_direction(
+        section, "across", axis, "must point through the member's thickness, at a right angle to axis.");
+    const std::vector<double> size = section.numbers("size", 2, 2, length_range);
+    const int material = section.has("material") ? material_at(section, "material", input) : -1;
+    input.sections.push_back({section.text("name"),
+                              stem,
+                              {section.point("at"), axis, across, size[0], size[1], material},
+                              section.place("at")});
+  }
+}
+
+void read_rackings(const Section& top, Case& input) {
+  FileStems stems("racking");
+  for (const Section& section : top.tables("racking", {"name", "top", "bottom", "across"})) {
+    const Racking racking{
+        section.text("name"),
+        stems.of(section),
+        section.point("top"),
+        section.point("bottom"),
+        read_direction(section, "across", {0, 0, 1}, "must be a level direction.", {1, 0, 0}),
+        section.place("")};
+    if (racking.top[2] <= racking.bottom[2]) section.fail("top", "must be above bottom. Note that z is up.");
+    input.rackings.push_back(racking);
+  }
+}
+
+void check_sections(const parallel::Communicator& comm, const Case& input, const dynamics::Problem& problem) {
+  std::vector<fem::Cut> cuts(input.sections.size());
+  std::ranges::transform(input.sections, cuts.begin(), &NamedCut::cut);
+  const std::vector<double> areas = fem::weigh_cuts(comm, problem.part, problem.materials, cuts).areas;
+  for (std::size_t k = 0; k < cuts.size(); ++k) {
+    if (fem::severs(cuts[k], areas[k])) continue;
+    const std::string subject = fmt::format("{} ('{}')", input.sections[k].place, input.sections[k].name);
+    if (areas[k] < cuts[k].thickness * cuts[k].width) {
+      throw InputError("{} cuts nothing{}. Move the section onto its member.", subject,
+                       cuts[k].material < 0 ? "" : " of its material");
+    }
+    throw InputError(
+        "{} does not sever a member: the material goes on past the section's thickness of {:g} m. Raise the "
+        "first "
+        "number of size, move the section off a joint, or check that axis runs along the member.",
+        subject, cuts[k].thickness);
+  }
+}
+
+void check_rackings(const parallel::Communicator& comm, const Case& input, const mesh::Part& part) {
+  std::vector<Point> points;
+  for (const Racking& racking : input.rackings) {
+    points.insert(points.end(), {racking.top - part.origin, racking.bottom - part.origin});
+  }
+  const std::vector<bool> inside = fem::locate(comm, part.mesh, points).point_is_inside;
+  for (std::size_t k = 0; k < points.size(); ++k) {
+    if (inside[k]) continue;
+    const Racking& racking = input.rackings[k / 2];
+    throw InputError("{} ('{}') has its {} outside the mesh or in a void. Move it into a slab or wall.",
+                     racking.place, racking.name, k % 2 == 0 ? "top" : "bottom");
+  }
+}
+
+}  // namespace
+
+std::string file_stem(std::string_view name) {
+  std::string stem;
+  for (const char c : name) {
+    const auto byte = static_cast<unsigned char>(c);
+    const auto among = [&](std::string_view set) { return set.find(c) != std::string_view::npos; };
+    const bool unsafe =
+        std::iscntrl(byte) != 0 || among("/\\:*?\"'`$<>|%") || (stem.empty() && among(".-=+@~ "));
+    stem += unsafe ? fmt::format("%{:02X}", int{byte}) : std::string(1, c);
+  }
+  return stem;
+}
+
+void read_outputs(const Section& top, Case& input) {
+  read_receivers(top, input);
+  read_sections(top, input);
+  read_rackings(top, input);
+}
+
+void check_outputs(const parallel::Communicator& comm, const Case& input, const dynamics::Problem& problem) {
+  check_sections(comm, input, problem);
+  check_rackings(comm, input, problem.part);
+}
+
+}  // namespace kaname::cases

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "io/cases/case.hpp"
+#include "io/cases/section.hpp"
+
+namespace kaname::cases {
+
+/// File systems allow 255, and ".csv.partial" follows.
+inline constexpr std::size_t max_stem_bytes = 240;
+
+/// Escapes what would make a path, a hidden file, an option or a spreadsheet's formula, or upset Windows.
+std::string file_stem(std::string_view name);
+
+/// Fills in the receivers, sections and rackings, after the materials.
+void read_outputs(const Section& top, Case& input);
+
+/// Throws InputError for a section that severs no member, or a racking outside the mesh. Collective.
+void check_outputs(const parallel::Communicator& comm, const Case& input, const dynamics::Problem& problem);
+
+}  // namespace kaname::cases

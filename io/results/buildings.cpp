@@ -1,0 +1,115 @@
+#include "core/file.hpp"
+#include "io/results/envelope.hpp"
+#include "io/results/json.hpp"
+#include "io/results/output.hpp"
+#include "solver/dynamics/gauges.hpp"
+
+namespace kaname::results {
+namespace {
+
+/// The map's buildings, and then the boxes that rise from the ground.
+std::vector<mesh::Building> with_boxes(std::vector<mesh::Building> buildings, const cases::Case& input) {
+  if (!input.mesh.layout) return buildings;
+  for (const mesh::Box& box : input.mesh.layout->boxes) {
+    if (box.min[2] > 0 || box.max[2] <= 0) continue;
+    // A hollow box has nothing in its middle at the level of the ground.
+    const Point at = box.wall ? box.min + *box.wall / 2 * Point{1, 1, 0} : 0.5 * (box.min + box.max);
+    buildings.push_back(
+        {.id = box.name, .name = box.name, .inside = {at[0], at[1]}, .roof = box.max[2], .period = NAN});
+  }
+  return buildings;
+}
+
+std::vector<Point> roofs_and_bases(const std::vector<mesh::Building>& buildings) {
+  std::vector<Point> points;
+  for (const mesh::Building& b : buildings) {
+    points.insert(points.end(), {{b.inside[0], b.inside[1], b.roof}, {b.inside[0], b.inside[1], b.base}});
+  }
+  return points;
+}
+
+std::string feature_text(const mesh::Polygon& footprint, const Entry& entry) {
+  mesh::Polygon closed = footprint;
+  for (mesh::Ring& ring : closed) ring.push_back(ring.front());
+  const Json feature{{"type", "Feature"},
+                     {"properties", entry_json(entry)},
+                     {"geometry", {{"type", "Polygon"}, {"coordinates", closed}}}};
+  return json_line(feature);
+}
+
+class Buildings : public Output {
+ public:
+  Buildings(const Run& run, const mesh::Structures& structures)
+      : run_(run),
+        crs_(structures.crs),
+        buildings_(with_boxes(structures.buildings, run.input)),
+        gauges_(run.simulation.state(), from_root(run.comm, roofs_and_bases(buildings_))) {}
+
+  void begin() override {}
+  void carry(store::Archive& archive) override { peaks_.carry(archive, "buildings/peaks"); }
+
+  void record() override {
+    const std::vector<dynamics::Motion> motions = gauges_.read();
+    Rows rows;
+    for (std::size_t k = 0; k < motions.size(); k += 2) {
+      const Point& a = motions[k].acceleration;
+      const Point drift = motions[k].displacement - motions[k + 1].displacement;
+      rows.push_back({std::hypot(a[0], a[1]), std::hypot(drift[0], drift[1]), drift[0], drift[1]});
+    }
+    peaks_.raise(rows);
+  }
+
+  void commit(Findings& /*findings*/) override {
+    run_.comm.on_root([&] {
+      std::vector<Entry> entries;
+      std::string features;
+      for (std::size_t k = 0; k < buildings_.size(); ++k) {
+        entries.push_back(entry(k));
+        if (buildings_[k].map_footprint.empty()) continue;
+        features +=
+            (features.empty() ? "\n" : ",\n") + feature_text(buildings_[k].map_footprint, entries.back());
+      }
+      if (!entries.empty()) write_file(run_.folder / buildings_table.name, csv_table(entries));
+      if (!features.empty()) write_file(run_.folder / buildings_map.name, collection_text(features));
+    });
+  }
+
+ private:
+  Entry entry(std::size_t k) const {
+    const mesh::Building& b = buildings_[k];
+    const double height = b.roof - b.base;
+    // A later box may have carved away the place where this one is measured.
+    const bool is_whole = gauges_.is_inside(2 * k) && gauges_.is_inside(2 * k + 1);
+    const auto peak = [&](int column) { return is_whole ? peaks_.at(k, column) : NAN; };
+    return {{{"id", b.id}, {"name", b.name}},
+            {{"x", b.inside[0]},
+             {"y", b.inside[1]},
+             {"height", height},
+             {"period", b.period},
+             {"roof_acceleration", peak(0)},
+             {"drift_ratio", peak(1) / height},
+             {"drift_ratio_x", peak(2) / height},
+             {"drift_ratio_y", peak(3) / height}}};
+  }
+
+  std::string collection_text(const std::string& features) const {
+    std::string text = std::string(buildings_map.beginning) + R"("format_version":1,)";
+    if (!crs_.empty())
+      text += R"("crs":)" + json_line({{"type", "name"}, {"properties", {{"name", crs_}}}}) + ',';
+    return text + R"("features":[)" + features + "\n]}\n";
+  }
+
+  Run run_;
+  std::string crs_;
+  std::vector<mesh::Building> buildings_;
+  dynamics::MotionGauges gauges_;
+  Envelope peaks_{4};
+};
+
+}  // namespace
+
+std::unique_ptr<Output> make_buildings(const Run& run, const mesh::Structures& structures) {
+  return std::make_unique<Buildings>(run, structures);
+}
+
+}  // namespace kaname::results

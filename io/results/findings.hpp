@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "io/results/csv.hpp"
+
+namespace kaname::results {
+
+/// One reason to trust a run or not.
+struct Check {
+  std::string name;
+  Figures figures;
+  std::optional<std::vector<Entry>> materials;
+  std::string warning;  ///< Empty if it passed.
+};
+
+/// What the recorder has for the summary. Whole on the root only.
+struct Findings {
+  std::optional<Entry> input;
+  std::vector<Entry> receivers;
+  std::vector<Entry> sections;
+  std::vector<Entry> racking;
+  std::vector<Check> checks;
+
+  std::vector<std::string> warnings() const {
+    std::vector<std::string> texts;
+    for (const Check& check : checks) {
+      if (!check.warning.empty()) texts.push_back(check.warning);
+    }
+    return texts;
+  }
+};
+
+}  // namespace kaname::results

@@ -1,0 +1,64 @@
+#include "io/results/measures.hpp"
+
+#include <fmt/format.h>
+
+#include "io/results/histories.hpp"
+#include "signal/fourier.hpp"
+#include "signal/intensity.hpp"
+#include "signal/spectra.hpp"
+
+namespace kaname::results {
+namespace {
+
+/// Round numbers, 33 to a decade.
+std::vector<double> spectral_periods() {
+  std::vector<double> periods;
+  for (const double per_second : {10000, 1000, 100}) {
+    for (int k = 100; k < 1000; k += k < 200 ? 10 : k < 300 ? 20 : k < 500 ? 25 : 50)
+      periods.push_back(k / per_second);
+  }
+  periods.push_back(10);
+  return periods;
+}
+
+}  // namespace
+
+Figures main_measures(const Trace& trace) {
+  const signal::Components& a = trace.acceleration;
+  return {{"pga", signal::horizontal_peak(a)},
+          {"pgv", signal::horizontal_peak(trace.velocity)},
+          {"pgd", signal::horizontal_peak(trace.displacement)},
+          {"arias", signal::arias_intensity(a[0], trace.step) + signal::arias_intensity(a[1], trace.step)},
+          {"jma_intensity", signal::jma_intensity(a, trace.step)}};
+}
+
+Figures axis_measures(const Trace& trace) {
+  Figures figures;
+  const auto add = [&](std::string_view name, const auto& measure) {
+    for (int c = 0; c < 3; ++c) figures.emplace_back(fmt::format("{}_{}", name, "xyz"[c]), measure(c));
+  };
+  add("pga", [&](int c) { return signal::peak(trace.acceleration[c]); });
+  add("pgv", [&](int c) { return signal::peak(trace.velocity[c]); });
+  add("arias", [&](int c) { return signal::arias_intensity(trace.acceleration[c], trace.step); });
+  return figures;
+}
+
+std::string spectra_rows(const Trace& trace) {
+  const std::vector<double> periods = spectral_periods();
+  std::vector<double> frequencies = periods;
+  for (double& value : frequencies) value = 1 / value;
+  signal::Components fourier;
+  for (int c = 0; c < 3; ++c)
+    fourier[c] = signal::fourier_amplitudes(trace.acceleration[c], trace.step, frequencies);
+  const std::vector<signal::Response> spectrum =
+      signal::response_spectrum(trace.acceleration, trace.step, periods);
+  std::string rows;
+  for (std::size_t k = 0; k < periods.size(); ++k) {
+    const auto& [along, rotd50] = spectrum[k];
+    rows += history_row(periods[k], std::array{along[0], along[1], along[2], rotd50, fourier[0][k],
+                                               fourier[1][k], fourier[2][k]});
+  }
+  return rows;
+}
+
+}  // namespace kaname::results

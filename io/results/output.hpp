@@ -1,0 +1,48 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "io/cases/case.hpp"
+#include "io/results/findings.hpp"
+#include "mesh/structures.hpp"
+#include "solver/dynamics/simulation.hpp"
+
+namespace kaname::results {
+
+/// What is being recorded, and where to.
+struct Run {
+  parallel::Communicator comm;
+  std::filesystem::path folder;
+  const cases::Case& input;
+  const dynamics::Simulation& simulation;
+};
+
+/// One part of what a run writes, with the life of a `Recorder`. Collective.
+class Output {
+ public:
+  Output() = default;
+  Output(const Output&) = delete;
+  Output& operator=(const Output&) = delete;
+  virtual ~Output() = default;
+
+  virtual void begin() = 0;
+  virtual void carry(store::Archive& archive) = 0;
+  virtual void record() = 0;
+  virtual void commit(Findings& findings) = 0;
+};
+
+// Each is in the file of its name. Collective; of structures, only the root's count.
+
+/// Histories, spectra and measures of the receivers and of the input motion.
+std::unique_ptr<Output> make_receivers(const Run& run, const std::vector<Point>& positions);
+std::unique_ptr<Output> make_buildings(const Run& run, const mesh::Structures& structures);
+std::unique_ptr<Output> make_racking(const Run& run, const std::vector<mesh::Station>& stations);
+std::unique_ptr<Output> make_sections(const Run& run);
+std::unique_ptr<Output> make_piles(const Run& run, const std::vector<mesh::Pile>& piles);
+/// Peak maps and snapshots, and the checks of frequency and strain.
+std::unique_ptr<Output> make_fields(const Run& run);
+/// Energies and iterations, and the check of the energy balance.
+std::unique_ptr<Output> make_ledger(const Run& run);
+
+}  // namespace kaname::results

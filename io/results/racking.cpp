@@ -1,0 +1,121 @@
+#include <set>
+
+#include "core/error.hpp"
+#include "core/file.hpp"
+#include "io/cases/outputs.hpp"
+#include "io/results/envelope.hpp"
+#include "io/results/output.hpp"
+#include "solver/dynamics/gauges.hpp"
+
+namespace kaname::results {
+namespace {
+
+using cases::Racking;
+
+/// From roof to base slab, and then of each storey if there are several.
+void add_station(const mesh::Station& station, const mesh::Part& part, std::vector<Racking>& rackings) {
+  Point middle{};
+  for (int c = 0; c < 2; ++c) {
+    const auto in_model = [&](double x) {
+      return std::clamp(x, part.origin[c] + part.bounds.min[c], part.origin[c] + part.bounds.max[c]);
+    };
+    middle[c] = (in_model(station.from[c]) + in_model(station.to[c])) / 2;
+  }
+  const Point across{station.to[1] - station.from[1], station.from[0] - station.to[0], 0};
+  const double unit = (across[0] + across[1] < 0 ? -1 : 1) / norm(across);
+  const auto add = [&](const std::string& name, double top, double bottom) {
+    rackings.push_back({name, "", middle + Point{0, 0, top}, middle + Point{0, 0, bottom}, unit * across});
+  };
+  std::vector<double> slabs = station.floors;
+  slabs.insert(slabs.begin(), station.top - station.wall / 2);
+  slabs.push_back(station.bottom + station.wall / 2);
+  add(station.name, slabs.front(), slabs.back());
+  for (std::size_t k = 1; k < slabs.size() && slabs.size() > 2; ++k) {
+    add(fmt::format("{} B{}", station.name, k), slabs[k - 1], slabs[k]);
+  }
+}
+
+std::vector<Point> tops_and_bottoms(const Run& run, const std::vector<Racking>& rackings) {
+  std::vector<Point> points;
+  for (const Racking& racking : rackings) points.insert(points.end(), {racking.top, racking.bottom});
+  return from_root(run.comm, points);
+}
+
+/// The case's own, and those of the stations that the mesh has a place for. Collective.
+std::vector<Racking> list_rackings(const Run& run, const std::vector<mesh::Station>& stations) {
+  std::vector<Racking> wanted = run.input.rackings;
+  for (const mesh::Station& station : stations) add_station(station, run.simulation.problem().part, wanted);
+  const dynamics::MotionGauges trial(run.simulation.state(), tops_and_bottoms(run, wanted));
+  std::vector<Racking> rackings;
+  std::set<std::string> taken;
+  for (std::size_t k = 0; k < wanted.size() && run.comm.is_root(); ++k) {
+    if (!trial.is_inside(2 * k) || !trial.is_inside(2 * k + 1)) continue;
+    std::string& stem = rackings.emplace_back(wanted[k]).file_stem;
+    stem = cases::file_stem(wanted[k].name);
+    // Unlike the case's own, stations may share a name or have any length of one. No name gives a lone %.
+    const bool fits = !stem.empty() && stem.size() <= cases::max_stem_bytes;
+    if (!fits || !taken.insert(cases::lower_case(stem)).second) stem = fmt::format("station%-{}", k + 1);
+  }
+  return rackings;
+}
+
+class Rackings : public Output {
+ public:
+  Rackings(const Run& run, const std::vector<mesh::Station>& stations)
+      : run_(run),
+        rackings_(list_rackings(run, stations)),
+        gauges_(run.simulation.state(), tops_and_bottoms(run, rackings_)),
+        files_(run.comm, run.folder, racking_histories, stems_of(rackings_)) {}
+
+  void begin() override { files_.begin(); }
+
+  void carry(store::Archive& archive) override {
+    files_.carry(archive);
+    peaks_.carry(archive, "racking/peaks");
+  }
+
+  void record() override {
+    const std::vector<dynamics::Motion> motions = gauges_.read();
+    Rows rows;
+    for (std::size_t k = 0; k < rackings_.size(); ++k) {
+      const Point shift = motions[2 * k].displacement - motions[2 * k + 1].displacement;
+      rows.push_back({dot(shift, rackings_[k].across), dot(shift, cross({0, 0, 1}, rackings_[k].across))});
+    }
+    peaks_.raise(rows);
+    files_.add(run_.simulation.time(), rows);
+  }
+
+  void commit(Findings& findings) override {
+    files_.commit();
+    for (std::size_t k = 0; k < rackings_.size(); ++k) {
+      const Racking& racking = rackings_[k];
+      const double height = racking.top[2] - racking.bottom[2];
+      findings.racking.push_back(
+          {{{"name", racking.name}, {"file", racking_histories.file(racking.file_stem)}},
+           {{"x", racking.top[0]},
+            {"y", racking.top[1]},
+            {"height", height},
+            {"across", peaks_.at(k, 0)},
+            {"along", peaks_.at(k, 1)},
+            {"ratio", peaks_.at(k, 0) / height}}});
+    }
+    run_.comm.on_root([&] {
+      if (!rackings_.empty()) write_file(run_.folder / racking_table.name, csv_table(findings.racking));
+    });
+  }
+
+ private:
+  Run run_;
+  std::vector<Racking> rackings_;  ///< On the root.
+  dynamics::MotionGauges gauges_;
+  Histories files_;
+  Envelope peaks_{2};
+};
+
+}  // namespace
+
+std::unique_ptr<Output> make_racking(const Run& run, const std::vector<mesh::Station>& stations) {
+  return std::make_unique<Rackings>(run, stations);
+}
+
+}  // namespace kaname::results

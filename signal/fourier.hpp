@@ -1,0 +1,23 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <vector>
+
+/// Series count as zero outside their samples. Frequencies are in Hz.
+namespace kaname::signal {
+
+/// Scales each frequency by `gain`, with no phase shift. The result is longer than the series by at least
+/// `padding` samples, which hold the ringing after its end and then that before its start.
+std::vector<double> apply_gain(std::span<const double> samples, double dt, std::size_t padding,
+                               const std::function<double(double)>& gain);
+
+/// The root mean square of the Fourier amplitude within about 5 % to each side of each frequency; NaN above
+/// the Nyquist frequency.
+std::vector<double> fourier_amplitudes(std::span<const double> samples, double dt,
+                                       std::span<const double> frequencies);
+
+/// The integral of the square of what a series holds from `frequency` up.
+double power_above(std::span<const double> samples, double dt, double frequency);
+
+}  // namespace kaname::signal

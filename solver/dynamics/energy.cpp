@@ -1,0 +1,200 @@
+#include "solver/dynamics/energy.hpp"
+
+#include "precision/loops.hpp"
+#include "solver/dynamics/state.hpp"
+#include "solver/fem/readings.hpp"
+#include "store/archive.hpp"
+
+namespace kaname::dynamics {
+
+struct DashpotFace {
+  int nodes[6];
+  precision::Triple<double> viscosity;
+};
+
+namespace {
+
+using precision::Array;
+using precision::Field;
+using Vector = precision::Triple<double>;
+
+/// Runs `kernel(i, sum)` for i from 0 to before `count`.
+template <class Kernel>
+double sum_work(const char* label, std::size_t count, const Kernel& kernel) {
+  double total = 0;
+  Kokkos::parallel_reduce(label, Kokkos::RangePolicy<Kokkos::IndexType<int>>(0, static_cast<int>(count)),
+                          kernel, total);
+  return total;
+}
+
+/// The mean velocity over a step, which times the step is its increment.
+struct MeanVelocity {
+  Field<double> before;
+  Field<double> after;
+
+  KANAME_INLINE Vector at(int node) const { return (before.load<1>(node) + after.load<1>(node)) * 0.5; }
+};
+
+double dashpot_power(const Array<DashpotFace>& faces, const MeanVelocity& mean) {
+  return sum_work(
+      "dashpot work", faces.size(), KOKKOS_LAMBDA(int face, double& sum) {
+        Vector v[6];
+        Vector f[6];
+        for (int n = 0; n < 6; ++n) v[n] = mean.at(faces(face).nodes[n]);
+        fem::face_product(v, f);
+        for (int i = 0; i < 18; ++i)
+          sum += faces(face).viscosity[i % 3] / 180 * f[i / 3][i % 3] * v[i / 3][i % 3];
+      });
+}
+
+double load_power(const Input& input, const MeanVelocity& mean) {
+  const Array<int> nodes = input.nodes;
+  const Array<Point> forces = input.forces;
+  return sum_work(
+      "load work", forces.size(), KOKKOS_LAMBDA(int i, double& sum) {
+        sum += dot(precision::bit_cast<Vector>(forces(i)), mean.at(nodes(i)));
+      });
+}
+
+double ground_power(const Array<double>& masses, const Point& ground_acceleration, const MeanVelocity& mean) {
+  const auto a = precision::bit_cast<Vector>(ground_acceleration);
+  return sum_work(
+      "ground work", masses.size(),
+      KOKKOS_LAMBDA(int node, double& sum) { sum -= masses(node) * dot(a, mean.at(node)); });
+}
+
+/// Replaces `force`, this rank's part of that of the true stresses, with the present one, and gives the power
+/// of their mean.
+double renew_stress_force(const State& state, const Field<double>& force, const MeanVelocity& mean) {
+  const fem::Soil::SpringForces springs = state.springs;
+  Kokkos::Array<Field<double>, fem::mechanisms> relaxed;
+  Kokkos::Array<double, fem::mechanisms> growth{};
+  for (int l = 0; l < fem::mechanisms; ++l) {
+    relaxed[l] = state.relaxed[l];
+    growth[l] = 1 / state.model.relaxation.decay[l];
+  }
+  return sum_work(
+      "stress work", force.nodes(), KOKKOS_LAMBDA(int node, double& sum) {
+        // The state holds what will have relaxed a step later, so that step is undone.
+        Vector now = springs.total.load<1>(node);
+        for (int l = 0; l < fem::mechanisms; ++l) {
+          now = now - (relaxed[l].load<1>(node) - springs.feed[l].load<1>(node)) * growth[l];
+        }
+        sum += dot(force.load<1>(node) + now, mean.at(node)) / 2;
+        force.store(node, now);
+      });
+}
+
+std::vector<DashpotFace> dashpot_faces(const Model& model) {
+  std::vector<DashpotFace> faces;
+  for (const fem::Dashpot& dashpot : model.body.dashpots) {
+    const std::vector<int> n = model.level.grid().face_nodes(dashpot.element, dashpot.corners);
+    faces.push_back({{n[0], n[1], n[2], n[3], n[4], n[5]}, precision::bit_cast<Vector>(dashpot.viscosity)});
+  }
+  return faces;
+}
+
+/// This rank's part of the row sums of the mass matrix; none unless the base is rigid.
+std::vector<double> nodal_masses(const Model& model) {
+  const mesh::Mesh& mesh = model.body.mesh;
+  std::vector<double> masses(model.has_rigid_base() ? model.level.nodes() : 0);
+  for (std::size_t e = 0; e < mesh.elements.size() && !masses.empty(); ++e) {
+    const double mass =
+        model.body.moduli[mesh.element_to_material[e]].density * mesh::signed_volume(mesh.corners(e));
+    for (int n = 0; n < 10; ++n) masses[model.level.grid().nodes_of(e)[n]] += n < 4 ? -mass / 20 : mass / 5;
+  }
+  return masses;
+}
+
+std::vector<double> stated_over_step_moduli(const Model& model) {
+  std::vector<double> scales;
+  for (std::size_t m = 0; m < model.body.moduli.size(); ++m) {
+    scales.push_back(model.problem.materials[m].shear_modulus() / model.body.moduli[m].shear);
+  }
+  return scales;
+}
+
+}  // namespace
+
+struct EnergyBalance::Parts {
+  explicit Parts(const State& state)
+      : state(state),
+        faces(precision::upload("dashpot faces", dashpot_faces(state.model))),
+        masses(precision::upload("nodal masses", nodal_masses(state.model))),
+        scales(precision::upload("modulus scales", stated_over_step_moduli(state.model))),
+        stress_force("last stress force", state.model.level.nodes()),
+        velocity("last velocity", state.model.level.nodes()) {
+    remember();
+  }
+
+  void remember() {
+    velocity.assign(state.velocity);
+    ground_acceleration = state.base.acceleration;
+    input.nodes = state.last_input.nodes;
+    Kokkos::resize(input.forces, state.last_input.forces.size());
+    if (input.forces.size() > 0) Kokkos::deep_copy(input.forces, state.last_input.forces);
+  }
+
+  /// Over all ranks.
+  std::vector<double> total_work() const {
+    std::vector<double> work{input_work, stress_work, dashpot_work};
+    state.model.level.comm().sum(work);
+    return work;
+  }
+
+  const State& state;
+  Array<DashpotFace> faces;
+  Array<double> masses;
+  Array<double> scales;
+
+  // At the last step's end.
+  Field<double> stress_force;
+  Field<double> velocity;
+  Point ground_acceleration{};
+  Input input{.forces = Array<Point>("last loads", 0)};
+
+  // This rank's parts.
+  double input_work = 0;
+  double stress_work = 0;
+  double dashpot_work = 0;
+};
+
+EnergyBalance::EnergyBalance(const State& state) : parts_(std::make_unique<Parts>(state)) {}
+EnergyBalance::~EnergyBalance() = default;
+
+void EnergyBalance::add_step() {
+  Parts& p = *parts_;
+  const State& state = p.state;
+  const double step = state.model.problem.step;
+  const MeanVelocity mean{p.velocity, state.velocity};
+  p.input_work += step / 2 *
+                  (load_power(p.input, mean) + load_power(state.last_input, mean) +
+                   ground_power(p.masses, p.ground_acceleration + state.base.acceleration, mean));
+  p.stress_work += step * renew_stress_force(state, p.stress_force, mean);
+  p.dashpot_work += step * dashpot_power(p.faces, mean);
+  p.remember();
+}
+
+Energies EnergyBalance::energies() const {
+  const State& state = parts_->state;
+  const fem::Level& level = state.model.level;
+  std::array<double, 2> stored =
+      fem::stored_energies(level, state.soil.memory(), parts_->scales, state.displacement, state.velocity);
+  level.comm().sum(stored);
+  const std::vector<double> work = parts_->total_work();
+  return {work[0], stored[0], stored[1], work[1] - stored[1], work[2]};
+}
+
+void EnergyBalance::carry(store::Archive& archive) {
+  Parts& p = *parts_;
+  std::vector<double> work = p.total_work();
+  archive.common("energy/work", work);
+  if (!archive.restoring()) return;
+  if (p.state.model.level.comm().is_root()) {
+    std::tie(p.input_work, p.stress_work, p.dashpot_work) = std::tuple(work.at(0), work.at(1), work.at(2));
+  }
+  renew_stress_force(p.state, p.stress_force, {p.velocity, p.velocity});
+  p.remember();
+}
+
+}  // namespace kaname::dynamics

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <memory>
+
+namespace kaname::store {
+class Archive;
+}
+
+namespace kaname::dynamics {
+
+struct State;
+
+/// In J, over the whole model. On a rigid base, they are those of the motion relative to it.
+struct Energies {
+  double input = 0;  ///< The work of the loads.
+  double kinetic = 0;
+  double strain = 0;      ///< Of the springs, at the materials' stated moduli.
+  double dissipated = 0;  ///< The rest of the work of the stresses.
+  double absorbed = 0;    ///< By the dashpots.
+
+  double inside() const { return kinetic + strain + dissipated; }
+  double imbalance() const { return input - absorbed - inside(); }
+};
+
+/// Sums work by the trapezoidal rule, with which Newmark's steps balance but for their residuals.
+class EnergyBalance {
+ public:
+  /// The state must be at rest, or else a restoring `carry` must follow.
+  explicit EnergyBalance(const State& state);
+  ~EnergyBalance();
+
+  /// Adds the work of the step that the state has just taken. Not collective.
+  void add_step();
+  /// Collective, like `carry`.
+  Energies energies() const;
+  void carry(store::Archive& archive);
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace kaname::dynamics

@@ -1,0 +1,31 @@
+#pragma once
+
+// What both kinds of gauge share. Not for use outside this folder.
+
+#include "parallel/collector.hpp"
+#include "solver/dynamics/state.hpp"
+#include "solver/fem/locator.hpp"
+
+namespace kaname::dynamics {
+
+inline fem::Located locate_in(const Model& model, std::span<const Point> points) {
+  std::vector<Point> centred(points.begin(), points.end());
+  for (Point& point : centred) point = point - model.problem.part.origin;
+  return fem::locate(model.level.comm(), model.body.mesh, centred);
+}
+
+/// Notes, as terms are listed gauge by gauge, which gauges this rank has a part in.
+struct GaugeRuns {
+  void add_term(int gauge) {
+    if (gauges.empty() || gauges.back() != gauge) {
+      gauges.push_back(gauge);
+      starts.push_back(starts.back());
+    }
+    ++starts.back();
+  }
+
+  std::vector<int> gauges;
+  std::vector<int> starts{0};  ///< Of each one's terms, and then their end.
+};
+
+}  // namespace kaname::dynamics

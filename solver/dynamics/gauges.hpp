@@ -1,0 +1,57 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "solver/dynamics/problem.hpp"
+#include "solver/fem/cut.hpp"
+
+namespace kaname::store {
+class Archive;
+}
+
+/// Instruments in a running model. All ranks give the same places, in the user's coordinates; only the root
+/// gets readings, and only ranks that hold a part of a place send anything. All functions but the plain
+/// accessors are collective.
+namespace kaname::dynamics {
+
+struct State;
+
+class MotionGauges {
+ public:
+  MotionGauges(const State& state, std::span<const Point> points);
+  ~MotionGauges();
+
+  bool is_inside(std::size_t point) const;
+  std::vector<Motion> read() const;
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+/// Gauges of true stresses. Those remember the past through relaxation, so `read` must be called once at the
+/// start and once after each step.
+class StressGauges {
+ public:
+  /// At a point, the stress and then the strain, in the order of `fem::Tensor`. At a cut, the force and then
+  /// the moment with which its front pulls on its back, each along its axis, across it and sideways.
+  using Values = std::array<double, 12>;
+
+  StressGauges(const State& state, std::span<const Point> points);
+  StressGauges(const State& state, const std::vector<fem::Cut>& cuts);
+  ~StressGauges();
+
+  /// Of the member in each cut.
+  const std::vector<double>& areas() const;
+  std::vector<Values> read();
+  void carry(store::Archive& archive, const std::string& name);
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace kaname::dynamics

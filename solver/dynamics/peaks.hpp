@@ -1,0 +1,41 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "solver/dynamics/surface.hpp"
+
+namespace kaname::store {
+class Archive;
+}
+
+namespace kaname::dynamics {
+
+/// The greatest values so far, on this rank.
+struct PeakMaps {
+  /// The length of displacement, velocity and acceleration at each node of the slab.
+  std::array<std::vector<float>, 3> motion;
+  std::vector<float> shear_strain;  ///< Of each element.
+  /// At each node of the surface: horizontal acceleration and velocity, and JMA intensity or NaN.
+  std::vector<float> pga, pgv, jma_intensity;
+};
+
+/// Keeps peak maps on the device, in memory that does not grow with the steps.
+class Peaks {
+ public:
+  /// Both must outlive it.
+  Peaks(const State& state, const Surface& surface);
+  ~Peaks();
+
+  /// Takes in the state, once at the start and once after each step.
+  void update();
+  PeakMaps maps() const;
+  /// Collective.
+  void carry(store::Archive& archive);
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace kaname::dynamics

@@ -1,0 +1,202 @@
+#include "solver/fem/cut_weights.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "solver/fem/body.hpp"
+#include "solver/fem/locator.hpp"
+
+namespace kaname::fem {
+namespace {
+
+using Piece = std::array<Point, 4>;
+
+/// The parts of the pieces where `direction . x <= limit`.
+std::vector<Piece> clip(const std::vector<Piece>& pieces, const Point& direction, double limit) {
+  std::vector<Piece> kept;
+  const auto beyond = [&](const Point& x) { return dot(direction, x) - limit; };
+  const auto keep_prism = [&](const std::array<Point, 6>& p) {
+    for (int k = 0; k < 3; ++k) kept.push_back({p[k], p[k + 1], p[k + 2], p[k + 3]});
+  };
+  for (Piece c : pieces) {
+    std::ranges::sort(c, {}, beyond);
+    const auto on = [&](int i, int j) {
+      return c[i] + beyond(c[i]) / (beyond(c[i]) - beyond(c[j])) * (c[j] - c[i]);
+    };
+    if (beyond(c[0]) >= 0) continue;
+    if (beyond(c[3]) <= 0) {
+      kept.push_back(c);
+    } else if (beyond(c[2]) < 0) {
+      keep_prism({c[0], c[1], c[2], on(0, 3), on(1, 3), on(2, 3)});
+    } else if (beyond(c[1]) < 0) {
+      keep_prism({c[0], on(0, 2), on(0, 3), c[1], on(1, 2), on(1, 3)});
+    } else {
+      kept.push_back({c[0], on(0, 1), on(0, 2), on(0, 3)});
+    }
+  }
+  return kept;
+}
+
+/// An element, with positions from a cut's middle.
+struct CutElement {
+  CutElement(const mesh::Mesh& mesh, int element, const Cut& cut)
+      : cut(cut), corners(mesh.corners(element)), shape(corners) {
+    for (Point& corner : corners) corner = corner - cut.at;
+  }
+
+  static double tolerance(const Cut& cut) { return 1e-4 * std::min(cut.thickness, cut.width); }
+
+  bool reaches(const Point& direction, double half_length) const {
+    const auto along = [&](const Point& x) { return dot(direction, x); };
+    const auto [low, high] = std::ranges::minmax(corners, {}, along);
+    return along(low) <= half_length + tolerance(cut) && along(high) >= -half_length - tolerance(cut);
+  }
+
+  /// w at the corners, given that at vertices in the cut's plane.
+  std::array<double, 4> weights(double in_plane) const {
+    std::array<double, 4> w{};
+    for (int v = 0; v < 4; ++v) {
+      const double ahead = dot(cut.axis, corners[v]);
+      w[v] = std::abs(ahead) <= tolerance(cut) ? in_plane : ahead > 0 ? 1 : 0;
+    }
+    return w;
+  }
+
+  Point gradient(const std::array<double, 4>& w) const {
+    Point sum{};
+    for (int v = 1; v < 4; ++v) sum = sum + (w[v] - w[0]) * shape.gradients[v];
+    return sum;
+  }
+
+  /// Adds the integrals, over pieces of the element, of the linear function with `values` at its corners.
+  void integrate(const std::vector<Piece>& pieces, const std::array<double, 4>& values, double scale,
+                 CornerIntegrals& sums) const {
+    const double apart = std::sqrt(0.2);  // The four-point rule of degree 2.
+    for (const Piece& piece : pieces) {
+      for (const Point& nearest : piece) {
+        const Point x = apart * nearest + (1 - apart) / 4 * (piece[0] + piece[1] + piece[2] + piece[3]);
+        std::array<double, 4> l{};
+        for (int v = 0; v < 4; ++v) l[v] = 1 + dot(shape.gradients[v], x - corners[v]);
+        const double weight = scale * std::abs(mesh::signed_volume(piece)) / 4 *
+                              std::inner_product(l.begin(), l.end(), values.begin(), 0.0);
+        for (int v = 0; v < 4; ++v) {
+          sums.plain[v] += weight * l[v];
+          for (int c = 0; c < 3; ++c) sums.lever[v][c] += weight * l[v] * x[c];
+        }
+      }
+    }
+  }
+
+  const Cut& cut;
+  Piece corners;
+  Shape shape;
+};
+
+std::vector<int> touching_elements(const mesh::Mesh& mesh, const Locator& locator, const Cut& cut) {
+  const Point sideways = cross(cut.axis, cut.across);
+  Point reach{};
+  for (int c = 0; c < 3; ++c) {
+    reach[c] = (cut.thickness * std::abs(cut.across[c]) + cut.width * std::abs(sideways[c])) / 2 +
+               CutElement::tolerance(cut);
+  }
+  // A box on the rectangle alone would miss, on an oblique cut, elements whose other parts are within the
+  // width.
+  reach = reach + std::max(cut.thickness, cut.width) * Point{1, 1, 1};
+  std::vector<int> elements = locator.near({cut.at - reach, cut.at + reach});
+  std::erase_if(elements, [&](int e) {
+    const CutElement element(mesh, e, cut);
+    return !element.reaches(cut.axis, 0) || !element.reaches(cut.across, cut.thickness / 2) ||
+           !element.reaches(sideways, cut.width / 2);
+  });
+  return elements;
+}
+
+/// Leaves each cut the elements of its member's material.
+void keep_members(const parallel::Communicator& comm, const mesh::Mesh& mesh,
+                  std::span<const Material> materials, const std::vector<Cut>& cuts,
+                  std::vector<std::vector<int>>& cut_to_elements) {
+  const auto stiffness = [&](int e) { return materials[mesh.element_to_material[e]].shear_modulus(); };
+  std::vector<double> stiffest(cuts.size());
+  for (std::size_t k = 0; k < cuts.size(); ++k) {
+    for (const int e : cut_to_elements[k]) stiffest[k] = std::max(stiffest[k], stiffness(e));
+  }
+  comm.max(stiffest);
+  for (std::size_t k = 0; k < cuts.size(); ++k) {
+    std::erase_if(cut_to_elements[k], [&](int e) {
+      return cuts[k].material < 0 ? stiffness(e) < stiffest[k]
+                                  : mesh.element_to_material[e] != cuts[k].material;
+    });
+  }
+}
+
+/// The w of vertices in each cut's plane: 0 takes the layer in front, and 1 that behind. Where a wall ends in
+/// a slab, only the wall's side is severed.
+std::vector<double> choose_sides(const parallel::Communicator& comm, const mesh::Mesh& mesh,
+                                 const std::vector<Cut>& cuts,
+                                 const std::vector<std::vector<int>>& cut_to_elements) {
+  std::vector<double> areas(2 * cuts.size());
+  for (std::size_t k = 0; k < cuts.size(); ++k) {
+    for (const int e : cut_to_elements[k]) {
+      const CutElement element(mesh, e, cuts[k]);
+      for (int side = 0; side < 2; ++side) {
+        areas[2 * k + side] +=
+            element.shape.volume * dot(cuts[k].axis, element.gradient(element.weights(side)));
+      }
+    }
+  }
+  comm.sum(areas);
+  std::vector<double> sides;
+  for (std::size_t k = 0; k < cuts.size(); ++k) {
+    const double front = areas[2 * k];
+    const double back = areas[2 * k + 1];
+    const double noise = 1e-6 * (front + back);
+    const bool takes_front = back <= noise || (front > noise && front < back);
+    sides.push_back(std::abs(front - back) <= noise ? 0.5 : takes_front ? 0 : 1);
+  }
+  return sides;
+}
+
+}  // namespace
+
+CutWeights weigh_cuts(const parallel::Communicator& comm, const mesh::Part& part,
+                      std::span<const Material> materials, std::vector<Cut> cuts) {
+  if (cuts.empty()) return {};
+  const mesh::Mesh& mesh = part.mesh;
+  const Locator locator(mesh);
+  std::vector<std::vector<int>> cut_to_elements;
+  for (Cut& cut : cuts) {
+    cut.at = cut.at - part.origin;
+    cut_to_elements.push_back(touching_elements(mesh, locator, cut));
+  }
+  keep_members(comm, mesh, materials, cuts, cut_to_elements);
+  const std::vector<double> sides = choose_sides(comm, mesh, cuts, cut_to_elements);
+
+  CutWeights weights{.areas = std::vector(cuts.size(), 0.0)};
+  for (int k = 0; k < std::ssize(cuts); ++k) {
+    const Cut& cut = cuts[k];
+    const Point sideways = cross(cut.axis, cut.across);
+    for (const int e : cut_to_elements[k]) {
+      const CutElement element(mesh, e, cut);
+      const std::array<double, 4> w = element.weights(sides[k]);
+      const Point gradient = element.gradient(w);
+      const auto pieces =
+          clip(clip({element.corners}, sideways, cut.width / 2), -1 * sideways, cut.width / 2);
+      if (pieces.empty() || norm(gradient) == 0) continue;
+      CutTerm& term = weights.terms.emplace_back(CutTerm{k, e, {gradient[0], gradient[1], gradient[2]}});
+      const double density = materials[mesh.element_to_material[e]].density;
+      element.integrate(pieces, {1, 1, 1, 1}, 1, term.volume);
+      element.integrate(pieces, w, density, term.inertia);
+      element.integrate(clip(pieces, -1 * cut.axis, 0), {1, 1, 1, 1}, -density, term.inertia);
+      for (const double volume : term.volume.plain) weights.areas[k] += volume * dot(cut.axis, gradient);
+    }
+  }
+  comm.sum(weights.areas);
+  return weights;
+}
+
+bool severs(const Cut& cut, double area) {
+  const double rectangle = cut.thickness * cut.width;
+  return area > 1e-6 * rectangle && area < 1.2 * rectangle;
+}
+
+}  // namespace kaname::fem

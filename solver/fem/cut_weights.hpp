@@ -1,0 +1,48 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "mesh/part.hpp"
+#include "solver/fem/cut.hpp"
+#include "solver/fem/material.hpp"
+
+/// Section forces by virtual work. With a weight w that is linear in each element, 1 at vertices in front of
+/// a cut and 0 behind it, and the step H across the cut itself, the front pulls on the back with
+///
+///     F = integral of (stress . grad w + density acceleration (w - H)),
+///
+/// and the moment has the lever from the cut's middle in the same integral. Unlike the stresses on the plane,
+/// this keeps the balance that the step was solved for, even in a wall that is one element thick.
+namespace kaname::fem {
+
+/// The integrals of something times each corner's barycentric coordinate, and times that and the lever.
+struct CornerIntegrals {
+  double plain[4]{};
+  double lever[4][3]{};
+};
+
+/// One element's part in one cut.
+struct CutTerm {
+  int cut = 0;
+  int element = 0;
+  double gradient[3]{};     ///< Of w.
+  CornerIntegrals volume;   ///< Of 1, within the cut's width.
+  CornerIntegrals inertia;  ///< Of density (w - H), likewise.
+};
+
+struct CutWeights {
+  std::vector<CutTerm> terms;  ///< This rank's, in the order of their cuts.
+  std::vector<double> areas;   ///< Of the member in each cut.
+};
+
+/// Elements are clipped to a cut's width, but taken whole across it, where a curved member leaves its
+/// rectangle. A cut along faces of the mesh takes the layer on its narrower side, or both if they are alike.
+/// All ranks give the same cuts, in the user's coordinates. Collective.
+CutWeights weigh_cuts(const parallel::Communicator& comm, const mesh::Part& part,
+                      std::span<const Material> materials, std::vector<Cut> cuts);
+
+/// Whether the area is that of a member which the cut severs: not nothing, and not more than its rectangle.
+bool severs(const Cut& cut, double area);
+
+}  // namespace kaname::fem

@@ -1,0 +1,155 @@
+#include "solver/fem/readings.hpp"
+
+#include "precision/loops.hpp"
+#include "solver/fem/soil_points.hpp"
+
+namespace kaname::fem {
+namespace {
+
+using precision::lane;
+
+int pack_count(const Level& level) {
+  return static_cast<int>(level.grid().slot_to_element.size()) / SoilMemory::lanes;
+}
+
+KANAME_INLINE void strains_of(const Element<Doubles>& element, const precision::Field<double>& displacement,
+                              const int* nodes, Tensor<Doubles> (&strain)[4]) {
+  Triple<Doubles> u[10];
+  gather_nodes(displacement, nodes, u);
+  corner_strains(element, u, strain);
+}
+
+/// Calls `visit(point, share, total strain, spring's strain)` for each spring of a pack that has yielded.
+template <class Visit>
+KANAME_INLINE void for_yielded_springs(const SoilMemory& memory, int pack_number,
+                                       const Tensor<Doubles> (&strain)[4], const Visit& visit) {
+  const SoilMemory::Pack pack = memory.packs(pack_number);
+  Deviator<Doubles> total[4];
+  point_strains(strain, total);
+  for (int s = 0; s < pack.yielded; ++s) {
+    const double share = memory.springs(pack.first_spring + s).share;
+    for (int q = 0; q < 4; ++q) visit(q, share, total[q], load_strain(memory.strain(pack, s, q)));
+  }
+}
+
+/// The springs' stress, integrated against each corner's barycentric coordinate.
+KANAME_INLINE void weigh_spring_stress(const SoilMemory& memory, int pack, const Element<Doubles>& element,
+                                       const Tensor<Doubles> (&strain)[4], Tensor<Doubles> (&t)[4]) {
+  Deviator<Doubles> relief[4] = {};
+  for_yielded_springs(
+      memory, pack, strain,
+      [&](int q, double share, const Deviator<Doubles>& total, const Deviator<Doubles>& kept) {
+        for (int i = 0; i < 5; ++i) relief[q][i] += share * (total[i] - kept[i]);
+      });
+  for (int v = 0; v < 4; ++v) t[v] = strain[v];
+  weigh_elastic_stress(element, t);
+  subtract_relief(element, relief, t);
+}
+
+KANAME_INLINE Doubles spring_energy(const SoilMemory& memory, int pack, const Element<Doubles>& element,
+                                    const Tensor<Doubles> (&strain)[4]) {
+  Tensor<Doubles> t[4] = {strain[0], strain[1], strain[2], strain[3]};
+  weigh_elastic_stress(element, t);
+  Doubles elastic{};
+  for (int i = 0; i < 24; ++i) elastic += t[i / 6][i % 6] * strain[i / 6][i % 6];
+  Doubles slipped{};
+  for_yielded_springs(memory, pack, strain,
+                      [&](int, double share, const Deviator<Doubles>& total, const Deviator<Doubles>& kept) {
+                        slipped += share * (square_length(total) - square_length(kept));
+                      });
+  return (elastic - 5 * element.shear * slipped) / 2;
+}
+
+KANAME_INLINE Doubles kinetic_energy(const Doubles& mass, const precision::Field<double>& velocity,
+                                     const int* nodes) {
+  Triple<Doubles> v[10];
+  gather_nodes(velocity, nodes, v);
+  Doubles twice{};
+  for (int c = 0; c < 3; ++c) {
+    Doubles momentum[10];
+    mass_forces(mass, v, c, momentum);
+    for (int n = 0; n < 10; ++n) twice += momentum[n] * v[n][c];
+  }
+  return twice / 2;
+}
+
+}  // namespace
+
+void read_packs(const Level& level, const SoilMemory& memory, const precision::Array<int>& packs,
+                const precision::Field<double>& displacement, const precision::Field<double>& acceleration,
+                const Point& base, const precision::Array<Reading>& readings) {
+  const Numbers<double> numbers = level.numbers<double>();
+  const Batched<int> slot_to_nodes = level.elements().nodes();
+  const auto of_base = precision::bit_cast<Triple<double>>(base);
+  precision::for_range(
+      "read elements", 0, static_cast<int>(packs.size()), KOKKOS_LAMBDA(int p) {
+        const int slot = packs(p) * SoilMemory::lanes;
+        const int* nodes = slot_to_nodes.at(slot);
+        const Element<Doubles> element = numbers.element<SoilMemory::lanes>(slot);
+        Tensor<Doubles> strain[4];
+        Tensor<Doubles> t[4];
+        strains_of(element, displacement, nodes, strain);
+        weigh_spring_stress(memory, packs(p), element, strain, t);
+        // The weights are V / 20 (1 + delta), whose inverse is 20 / V (delta - 1 / 5).
+        const Doubles unweigh =
+            memory.moduli(numbers.batch_to_material(slot / batch_size)).shear / element.shear;
+        for (int l = 0; l < SoilMemory::lanes; ++l) {
+          Reading& reading = readings(p * SoilMemory::lanes + l);
+          for (int v = 0; v < 4; ++v) {
+            reading.acceleration[v] = acceleration.load<1>(nodes[v * batch_size + l]) + of_base;
+            for (int i = 0; i < 6; ++i) {
+              const Doubles sum = sum_of_four(t[0][i], t[1][i], t[2][i], t[3][i]);
+              reading.stress[v][i] = lane(unweigh * (t[v][i] - 0.2 * sum), l);
+              reading.strain[v][i] = lane(strain[v][i], l);
+            }
+          }
+        }
+      });
+}
+
+void raise_strain_peaks(const Level& level, const precision::Field<double>& displacement,
+                        const precision::Array<float>& slot_to_peak) {
+  const Numbers<double> numbers = level.numbers<double>();
+  const Batched<int> slot_to_nodes = level.elements().nodes();
+  precision::for_range(
+      "strain peaks", 0, pack_count(level), KOKKOS_LAMBDA(int pack) KANAME_FLATTEN {
+        const int slot = pack * SoilMemory::lanes;
+        Tensor<Doubles> strain[4];
+        Deviator<Doubles> points[4];
+        strains_of(numbers.element<SoilMemory::lanes>(slot), displacement, slot_to_nodes.at(slot), strain);
+        point_strains(strain, points);
+        Doubles square{};
+        for (int q = 0; q < 4; ++q) square = precision::max(square, square_length(points[q]));
+        float* peaks = &slot_to_peak(slot);
+        store_floats(peaks, 0, precision::max(load_floats(peaks, 0), precision::sqrt(square)));
+      });
+}
+
+std::array<double, 2> stored_energies(const Level& level, const SoilMemory& memory,
+                                      const precision::Array<double>& material_to_scale,
+                                      const precision::Field<double>& displacement,
+                                      const precision::Field<double>& velocity) {
+  const Numbers<double> numbers = level.numbers<double>();
+  const Batched<int> slot_to_nodes = level.elements().nodes();
+  const double unscale = level.step() * level.step() / 4;
+  precision::Totals<2> totals;
+  Kokkos::parallel_reduce(
+      "stored energies", Kokkos::RangePolicy<Kokkos::IndexType<int>>(0, pack_count(level)),
+      KOKKOS_LAMBDA(int pack, precision::Totals<2>& sums) {
+        const int slot = pack * SoilMemory::lanes;
+        const Element<Doubles> element = numbers.element<SoilMemory::lanes>(slot);
+        Tensor<Doubles> strain[4];
+        strains_of(element, displacement, slot_to_nodes.at(slot), strain);
+        const Doubles kinetic = kinetic_energy(unscale * element.mass, velocity, slot_to_nodes.at(slot));
+        const Doubles springs = material_to_scale(numbers.batch_to_material(slot / batch_size)) *
+                                spring_energy(memory, pack, element, strain);
+        for (int l = 0; l < SoilMemory::lanes; ++l) {
+          sums.of[0] += lane(kinetic, l);
+          sums.of[1] += lane(springs, l);
+        }
+      },
+      totals);
+  return std::to_array(totals.of);
+}
+
+}  // namespace kaname::fem

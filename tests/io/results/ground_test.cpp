@@ -1,0 +1,217 @@
+#include "signal/series.hpp"
+#include "store/archive.hpp"
+#include "tests/io/results/recording.hpp"
+#include "tests/support/cases.hpp"
+
+namespace kaname::results {
+namespace {
+
+using testing::HasSubstr;
+
+/// 8 m of soil that yields and has much damping, with a receiver at each metre of its upper half.
+std::string column_case() {
+  std::string text = R"(
+material.clay = { vs = 150.0, poisson = 0.3, density = 1600.0, damping = 0.1, model = "ramberg-osgood", reference_strain = 5e-4, max_damping = 0.2 }
+ground = { size = [1.0, 1.0], layers = [{ material = "clay", thickness = 8.0 }] }
+mesh.size = 1.0
+motion = { kind = "outcrop", synthetic = { pga = 3.0, duration = 1.5, band = [1.0, 5.0] } }
+time = { step = 0.01, duration = 1.5 }
+solver.preset = "gamera"
+)";
+  for (int depth = 0; depth < 5; ++depth)
+    text += fmt::format("[[receiver]]\nname = '{0}'\nat = [0.5, 0.5, -{0}]\n", depth);
+  return text;
+}
+
+store::File open_fields(const CommonFolder& folder) {
+  return store::File::open(Communicator::self(), folder.path() / fields_file, {"kaname-fields", 1});
+}
+
+/// The stress at a depth of 4 m is what accelerates the soil above it.
+void expect_stress_to_balance_inertia(const CommonFolder& folder) {
+  auto stresses = folder.table("stresses/4.csv");
+  std::vector<Point> inertia(stresses["time"].size());
+  std::vector<Point> stress;
+  for (int depth = 0; depth < 5; ++depth) {
+    auto motion = folder.table(fmt::format("receivers/{}.csv", depth));
+    const double mass = 1600 * std::array{1, 4, 2, 4, 1}[depth] / 3.0;
+    for (std::size_t n = 0; n < inertia.size(); ++n)
+      inertia[n] = inertia[n] - mass * Point{motion["ax"][n], motion["ay"][n], 0};
+  }
+  for (std::size_t n = 0; n < inertia.size(); ++n)
+    stress.push_back({stresses["szx"][n], stresses["syz"][n], 0});
+  EXPECT_LT(test::measured("stress", test::relative_error(stress, inertia)), 0.02);
+  EXPECT_LT(signal::peak(stresses["szx"]), 0.7 * 1600 * 150 * 150 * signal::peak(stresses["gzx"]));
+}
+
+void expect_strain_to_follow_displacement(const CommonFolder& folder) {
+  auto strains = folder.table("stresses/3.csv");
+  auto above = folder.table("receivers/2.csv");
+  auto below = folder.table("receivers/4.csv");
+  double peak = 0;
+  for (std::size_t n = 0; n < strains["time"].size(); ++n) {
+    EXPECT_NEAR(strains["gzx"][n], (above["ux"][n] - below["ux"][n]) / 2,
+                0.06 * signal::peak(strains["gzx"]));
+    peak = std::max(peak, std::hypot(strains["gzx"][n], strains["gyz"][n]));
+  }
+  // The strain grows with depth, so the elements above that receiver peak lower, and those below it higher.
+  std::vector<float> peaks = open_fields(folder).read<float>("peak_shear_strain");
+  EXPECT_EQ(std::ranges::count_if(peaks, [&](float value) { return value < peak; }), 3 * 6);
+}
+
+void expect_maps_to_match_receiver(const CommonFolder& folder) {
+  const store::File file = open_fields(folder);
+  const std::vector<double> xyz = file.read<double>("surface/coordinates", 3);
+  std::size_t node = 0;
+  while (std::hypot(xyz.at(3 * node) - 0.5, xyz[3 * node + 1] - 0.5, xyz[3 * node + 2]) > 1e-9) ++node;
+  auto measures = folder.table("measures.csv");
+  EXPECT_FLOAT_EQ(file.read<float>("surface/pga")[node], measures["pga"][1]);
+  EXPECT_FLOAT_EQ(file.read<float>("surface/pgv")[node], measures["pgv"][1]);
+  EXPECT_NEAR(file.read<float>("surface/jma_intensity")[node], measures["jma_intensity"][1], 0.1);
+  EXPECT_NEAR(folder.table("spectra/0.csv")["x"][0] / measures["pga_x"][1], 1, 0.02);
+  EXPECT_NEAR(folder.table("input_spectra.csv")["x"][0] / signal::peak(folder.table("input.csv")["ax"]), 1,
+              0.02);
+  EXPECT_EQ(file.rows("surface/faces"), 2 * (1 + 4 * 8));
+}
+
+TEST(ParallelGround, StressesStrainsMapsAndEnergiesAgreeWithTheMotion) {
+  const CommonFolder folder;
+  const Findings findings = Recording(Communicator::world(), folder, column_case()).run();
+  expect_stress_to_balance_inertia(folder);
+  expect_strain_to_follow_displacement(folder);
+  expect_maps_to_match_receiver(folder);
+  EXPECT_THAT(findings.warnings(), testing::IsEmpty());
+  EXPECT_LT(
+      test::measured("imbalance", figure(check_named(findings, "energy").figures, "relative_imbalance")),
+      1e-4);
+  const Figures& frequency = check_named(findings, "frequency").figures;
+  EXPECT_NEAR(figure(frequency, "mesh"), 30, 1e-9);
+  EXPECT_LT(figure(frequency, "softened"), 25);
+}
+
+TEST(ParallelGround, OnlyYieldingAndDampingDissipate) {
+  const std::string elastic = "material.clay={vs=150, poisson=0.3, density=1600}";
+  const std::string source =
+      "source=[{at=[0.3,0.4,-2], force=[1e4,0,2e4], gaussian={sigma=0.03, centre=0.15}}]";
+  for (const std::string& load :
+       {std::string("motion.kind=within"), std::string("motion.kind=incident"), source}) {
+    const CommonFolder folder;
+    Recording(Communicator::world(), folder, column_case(), {elastic, load, "time.duration=0.25"}).run();
+    auto energy = folder.table("energy.csv");
+    ASSERT_THAT(energy["time"], testing::ElementsAre(0, 0.1, 0.2, 0.25));
+    EXPECT_GT(energy["strain"].back(), 0);
+    EXPECT_LT(signal::peak(energy["dissipated"]), 1e-9 * signal::peak(energy["strain"])) << load;
+    EXPECT_LT(signal::peak(energy["imbalance"]), 1e-5 * signal::peak(energy["kinetic"])) << load;
+  }
+}
+
+TEST(ParallelGround, DissipationIsTheAreaOfTheLoops) {
+  // One layer of elements in slow shear, under a heavy cap.
+  const CommonFolder folder;
+  const cases::Overrides cap{
+      "material.cap={vs=3000, poisson=0.3, density=2e5}",
+      "material.clay.damping=0",
+      "ground.layers=[{material='cap', thickness=0.25}, {material='clay', thickness=0.25}]",
+      "receiver=[{name='0', at=[0.5, 0.5, -0.375]}]",
+      "motion.kind=within",
+      "motion.scale=0.1",
+      "time.duration=0.8"};
+  Recording(Communicator::world(), folder, column_case(), cap).run();
+  auto loop = folder.table("stresses/0.csv");
+  double work = 0;
+  for (std::size_t n = 1; n < loop["time"].size(); ++n) {
+    for (const auto& [s, g] : {std::pair{"szx", "gzx"}, {"syz", "gyz"}, {"szz", "ezz"}}) {
+      work += 0.25 * (loop[s][n] + loop[s][n - 1]) / 2 * (loop[g][n] - loop[g][n - 1]);
+    }
+  }
+  auto energy = folder.table("energy.csv");
+  EXPECT_NEAR((energy["strain"].back() + energy["dissipated"].back()) / work, 1, 0.01);
+  EXPECT_GT(energy["dissipated"].back(), 0.3 * work);
+  EXPECT_TRUE(std::ranges::is_sorted(energy["dissipated"]));
+}
+
+TEST(ParallelChecks, WarnOfCoarseMeshesLargeStrainsAndLooseSteps) {
+  const auto warnings = [](cases::Overrides overrides) {
+    const CommonFolder folder;
+    overrides.insert(overrides.begin(), {"time.duration=0.5", "mesh.size=2"});
+    return Recording(Communicator::world(), folder, column_case(), overrides).run().warnings();
+  };
+  EXPECT_THAT(warnings({"mesh.size=8", "material.clay.vs=30", "motion.scale=1e-3"}),
+              testing::ElementsAre(HasSubstr("the mesh resolves up to 3 Hz")));
+  EXPECT_THAT(warnings({"time.step=0.05"}),
+              testing::ElementsAre(HasSubstr("the time step resolves up to 2 Hz")));
+  EXPECT_THAT(warnings({"motion.scale=100"}),
+              testing::Contains(HasSubstr("in 'clay', whose model holds up to")));
+  EXPECT_THAT(warnings({"solver.tolerance=0.01"}),
+              testing::Contains(HasSubstr("the energy balance is out by")));
+}
+
+void expect_same_table(const CommonFolder& folder, const CommonFolder& expected, const std::string& name) {
+  auto got = folder.table(name);
+  for (const auto& [column, values] : expected.table(name)) {
+    ASSERT_EQ(got[column].size(), values.size()) << name;
+    const double scale = signal::peak(column == "imbalance" ? got["kinetic"] : values);
+    EXPECT_THAT(got[column], testing::Pointwise(testing::NanSensitiveDoubleNear(1e-4 * scale), values))
+        << name << ' ' << column;
+  }
+}
+
+TEST(ParallelRecorder, GoesOnFromACheckpointOnOtherRanks) {
+  const cases::Overrides more{
+      "time.duration=0.32",
+      "output.fields_every=0.1",
+      "output.surface_every=0.1",
+      "solver.preset=gamera",
+      "solver.tolerance=1e-10",
+      "section=[{name='wall', at=[4.5,4,2], axis=[0,0,1], across=[1,0,0], size=[1,2]}]",
+      "material.concrete.damping=0.05"};
+  const mesh::Structures structures{
+      .stations = {{.name = "box", .from = {4, 4}, .to = {10, 4}, .bottom = -4, .top = 4, .wall = 1}}};
+  const store::Format format{"test", 1};
+  const Communicator comm = Communicator::world();
+  const CommonFolder whole;
+  const CommonFolder resumed;
+  {
+    const Recording first(comm, resumed, test::tiny_case, more, structures);
+    first.begin();
+    first.advance_to(25);
+    store::Archive archive = store::Archive::save(comm, resumed.path() / "saved.h5", format);
+    first.simulation->carry(archive);
+    first.recorder->carry(archive);
+    archive.finish();
+    first.advance_to(32);
+    first.recorder->commit();
+  }
+  comm.on_root([&] {
+    std::filesystem::copy(resumed.path(), whole.path(), std::filesystem::copy_options::recursive);
+    const Recording second(Communicator::self(), resumed, test::tiny_case, more, structures);
+    store::Archive archive =
+        store::Archive::restore(Communicator::self(), resumed.path() / "saved.h5", format);
+    second.simulation->carry(archive);
+    second.recorder->carry(archive);
+    archive.finish();
+    second.advance_to(32);
+    second.recorder->commit();
+  });
+  for (const char* name :
+       {"receivers/roof.csv", "stresses/ground.csv", "sections/wall.csv", "sections.csv", "racking/box.csv",
+        "racking.csv", "buildings.csv", "energy.csv", "measures.csv", "spectra/roof.csv"}) {
+    expect_same_table(resumed, whole, name);
+  }
+  EXPECT_EQ(resumed.table("steps.csv")["step"], whole.table("steps.csv")["step"]);
+  EXPECT_EQ(resumed.text("surface.xdmf"), whole.text("surface.xdmf"));
+  for (const auto& [name, columns] : {std::pair{"peak_velocity", 1},
+                                      {"peak_shear_strain", 1},
+                                      {"surface/jma_intensity", 1},
+                                      {"surface/pga", 1},
+                                      {"snapshots/3/velocity", 3},
+                                      {"surface/snapshots/3/velocity", 3}}) {
+    const std::vector<float> expected = open_fields(whole).read<float>(name, columns);
+    EXPECT_THAT(open_fields(resumed).read<float>(name, columns),
+                testing::Pointwise(testing::FloatNear(1e-4 * std::ranges::max(expected)), expected))
+        << name;
+  }
+}
+
+}  // namespace
+}  // namespace kaname::results

@@ -27,15 +27,18 @@ kaname_module(solver/fem kaname_mesh Eigen3::Eigen)
 kaname_module(solver/linear kaname_fem)
 kaname_module(solver/region kaname_linear kaname_ann)
 kaname_module(solver/dynamics kaname_region)
+kaname_module(city kaname_fem ${CMAKE_DL_LIBS})
 kaname_module(io/records kaname_signal kaname_mseed)
 kaname_module(io/meshes kaname_mesh kaname_store)
-kaname_module(io/cases kaname_dynamics kaname_records kaname_meshes tomlplusplus::tomlplusplus)
+kaname_module(io/cases kaname_city kaname_dynamics kaname_records kaname_meshes tomlplusplus::tomlplusplus
+              nlohmann_json::nlohmann_json)
 kaname_module(io/results kaname_cases nlohmann_json::nlohmann_json)
 kaname_module(study kaname_results)
 kaname_module(app kaname_study CLI11::CLI11)
 
 add_executable(kaname app/main.cpp)
 target_link_libraries(kaname PRIVATE kaname_app kaname_warnings)
+include(cmake/city.cmake)
 
 # The kernels are in lanes already. GCC would also vectorise their address arithmetic, at twice the cost.
 target_compile_options(kaname_fem PRIVATE -fno-tree-slp-vectorize)

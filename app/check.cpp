@@ -1,9 +1,11 @@
 #include <algorithm>
 
 #include "app/check_soils.hpp"
+#include "app/check_structures.hpp"
 #include "app/commands.hpp"
 #include "core/error.hpp"
 #include "io/cases/dry_run.hpp"
+#include "io/cases/structures.hpp"
 #include "io/results/json.hpp"
 #include "mesh/geometry.hpp"
 #include "solver/region/difficulty.hpp"
@@ -21,6 +23,7 @@ struct Findings {
   int steps = 0;
   int ranks = 0;
   std::vector<std::string> warnings;
+  mesh::Structures structures;
   std::vector<fem::Material> solved_materials;  ///< The case's, and then further bands of depth.
 
   std::int64_t dofs() const { return 3 * quality.nodes; }
@@ -62,6 +65,13 @@ struct Findings {
     }
     return soils;
   }
+  /// All but the buildings' own, of which there may be thousands.
+  std::vector<std::size_t> materials_to_list() const {
+    std::vector<std::size_t> listed = materials_in_use();
+    std::erase_if(listed,
+                  [&](std::size_t m) { return m + structures.buildings.size() >= input.materials.size(); });
+    return listed;
+  }
   double frequency(std::size_t material) const {
     return input.materials[material].vs /
            (cases::elements_per_wavelength * quality.materials[material].max_size);
@@ -79,7 +89,7 @@ std::string as_json(const Findings& found) {
             {"volume", quality.volume},
             {"steps", found.steps}};
   json["resolved_frequency"] = {{"mesh", found.mesh_frequency()}, {"step", found.step_frequency()}};
-  for (const std::size_t m : found.materials_in_use()) {
+  for (const std::size_t m : found.materials_to_list()) {
     const mesh::MaterialShare& share = quality.materials[m];
     json["materials"][found.input.materials[m].name] = {{"elements", share.elements},
                                                         {"volume", share.volume},
@@ -91,6 +101,8 @@ std::string as_json(const Findings& found) {
   json["quality"] = {{"min_shape", quality.min_shape},
                      {"median_shape", quality.median_shape},
                      {"poor_elements", quality.poor_elements}};
+  json["buildings"] = buildings_json(found.structures);
+  json["footprints"] = building_list_json(found.structures);
   json["memory"] = {{"ranks", found.ranks}, {"estimated_bytes", found.memory_bytes()}};
   json["warnings"] = found.warnings;
   return results::json_text(json);
@@ -114,11 +126,12 @@ std::string as_text(const Findings& found) {
                       found.ranks, found.ranks > 1 ? "s" : "");
   text += fmt::format("{:<20}{:>12}{:>14}{:>14}{:>14}\n", "material", "elements", "mean size, m",
                       "largest, m", "resolves, Hz");
-  for (const std::size_t m : found.materials_in_use()) {
+  for (const std::size_t m : found.materials_to_list()) {
     const mesh::MaterialShare& share = quality.materials[m];
     text += fmt::format("{:<20}{:>12}{:>14.4g}{:>14.4g}{:>14.4g}\n", found.input.materials[m].name,
                         share.elements, share.mean_size, share.max_size, found.frequency(m));
   }
+  text += buildings_text(found.structures);
   return text + soils_text(found.soils_in_use()) + "\nThe case is ready to run.\n";
 }
 
@@ -130,10 +143,12 @@ class Check : public Command {
   }
 
   void run(const parallel::Communicator& comm) const override {
-    const cases::Case input = case_.read(comm);
+    cases::Case input = case_.read(comm);
     if (input.solver.region == linear::Region::ann) region::load_network(comm, input.solver.network);
     Findings found{.input = input, .ranks = comm.size()};
-    const dynamics::Problem problem = cases::dry_run(comm, input, found.warnings, found.quality);
+    const dynamics::Problem problem =
+        cases::dry_run(comm, input, found.warnings, found.quality, &found.structures);
+    input.materials = cases::mesh_materials(input, found.structures);
     found.steps = problem.steps;
     found.solved_materials = problem.materials;
     warn(found.warnings);

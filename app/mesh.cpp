@@ -1,6 +1,7 @@
 #include "app/commands.hpp"
 #include "core/error.hpp"
 #include "io/cases/problem.hpp"
+#include "io/cases/structures.hpp"
 #include "io/meshes/own_mesh.hpp"
 
 namespace kaname::app {
@@ -28,10 +29,11 @@ class BuildMesh : public Command {
     const cases::Case input = case_.read(comm);
     comm.on_root([&] { out_.check(); });
     std::vector<std::string> warnings;
-    const mesh::Piece piece = cases::make_piece(comm, input, warnings);
+    mesh::Structures structures;
+    const mesh::Piece piece = cases::make_piece(comm, input, warnings, &structures);
     warn(warnings);
     comm.on_root([&] { out_.prepare(); });
-    meshes::write_prepared(comm, out_.path, piece);
+    meshes::write_prepared(comm, out_.path, piece, cases::structures_text(input, structures));
     say(fmt::format("Wrote {} elements to {}. To run the case on them, add {}\n",
                     comm.sum(std::int64_t{std::ssize(piece.element_ids)}), out_.path,
                     overrides_for(input.mesh, out_.path)));

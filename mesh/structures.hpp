@@ -50,8 +50,8 @@ struct Pile {
   int material = 0;
 };
 
-/// A round lining around a void. In section it lies between two regular polygons of `sides` corners, on
-/// circles of `diameter` and of `diameter - 2 lining`, with one corner at the crown.
+/// A round lining around a void. In section it lies between two regular polygons of `sides` corners, with
+/// the areas of circles of `diameter` and of `diameter - 2 lining`, and one corner at the crown.
 struct Tunnel {
   std::string name;
   std::vector<Point> axis;  ///< Its ends may lie outside the model.

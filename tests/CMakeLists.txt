@@ -44,6 +44,15 @@ if(COMMAND kaname_split_off_device_code)
   cmake_language(DEFER CALL kaname_split_off_device_code)
 endif()
 
+# The city's tests start from case files, and write maps of other formats with GDAL.
+target_link_libraries(test_city PRIVATE kaname_cases)
+add_dependencies(test_city kaname_city_modules)
+if(TARGET kaname_maps)
+  target_include_directories(test_city SYSTEM PRIVATE ${gdal_INCLUDE_DIR})
+  target_link_libraries(test_city PRIVATE ${gdal_LIBRARY})
+  target_compile_definitions(test_city PRIVATE KANAME_WITH_GDAL)
+endif()
+
 if(TARGET test_app)
   add_dependencies(test_app kaname)
 endif()

@@ -63,8 +63,8 @@ Case parse_together(const parallel::Communicator& comm, std::string_view text,
   for (const std::string& assignment : overrides) apply_override(input.document, assignment);
   const Origin origin{name, folder, [&](const auto& path) { return read_once(comm, path); }};
   const Section top(input.document, origin, "",
-                    {"title", "material", "damping", "ground", "box", "mesh", "motion", "boundary", "source",
-                     "time", "solver", "receiver", "output"});
+                    {"title", "material", "damping", "ground", "box", "buildings", "tunnel", "station",
+                     "pile", "mesh", "motion", "boundary", "source", "time", "solver", "receiver", "output"});
   input.title = top.text("title", std::filesystem::path(name).stem().string());
   read_materials(top, input);
   read_geometry(top, input);

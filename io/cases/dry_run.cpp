@@ -6,6 +6,7 @@
 
 #include "io/cases/locate.hpp"
 #include "io/cases/seed.hpp"
+#include "io/cases/structures.hpp"
 #include "mesh/survey.hpp"
 
 namespace kaname::cases {
@@ -21,7 +22,8 @@ dynamics::Problem dry_run(const parallel::Communicator& comm, const Case& input,
   if (tiles != first.mesh.tile) {
     comm.on_root([&] {
       std::vector<std::string> repeated;
-      const mesh::Tiling sides_match(build_seed(input, repeated), tiles);
+      mesh::Structures known = known_structures(input);
+      const mesh::Tiling sides_match(build_seed(input, known, repeated), tiles);
     });
     mesh::repeat_survey(comm, part, tiles, quality);
   }

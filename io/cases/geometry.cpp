@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "io/cases/city_plan.hpp"
 #include "io/cases/override.hpp"
 #include "io/cases/tables.hpp"
 
@@ -35,32 +36,40 @@ std::vector<double> read_cell_sizes(const Section& section, const Case& input) {
   return sizes;
 }
 
-mesh::Layout read_layout(const Section& top, const Section& section, const Case& input) {
-  for (const std::string_view key : {"materials", "units"}) {
-    if (section.has(key)) section.fail(key, "describes mesh.file, which this case has not. Remove it.");
-  }
-  if (!top.has("ground")) top.fail("ground", "is missing. Give [ground], or else mesh.file.");
-  const Section ground =
-      top.table("ground", {"size", "layers", "profile", "defaults", "depth", "water_table"});
-  const std::vector<double> size = ground.numbers("size", 2, 2, length_range);
-  mesh::Layout layout{.size = {size[0], size[1]},
-                      .layers = input.logged_layers,
-                      .material_names = input.material_names(),
-                      .material_to_size = read_cell_sizes(section, input)};
+void read_layers(const Section& ground, const Case& input, mesh::Layout& layout) {
   for (const Section& layer : ground.tables("layers", {"material", "thickness"})) {
     layout.layers.push_back({material_at(layer, "material", input), layer.number("thickness", length_range)});
   }
   if (layout.layers.empty()) {
     ground.fail("layers", "needs at least one layer, as in [{ material = \"clay\", thickness = 20.0 }].");
   }
+}
+
+void read_ground(const Section& top, const Section& section, Case& input) {
+  for (const std::string_view key : {"materials", "units"}) {
+    if (section.has(key)) section.fail(key, "describes mesh.file, which this case has not. Remove it.");
+  }
+  if (!top.has("ground")) top.fail("ground", "is missing. Give [ground], or else mesh.file.");
+  const Section ground = top.table("ground", {"size", "layers", "profile", "defaults", "depth", "water_table",
+                                              "terrain", "centre", "boreholes"});
+  const std::vector<double> size = ground.numbers("size", 2, 2, length_range);
+  mesh::Layout layout{.size = {size[0], size[1]},
+                      .layers = input.logged_layers,
+                      .material_names = input.material_names(),
+                      .material_to_size = read_cell_sizes(section, input)};
   for (const Section& box : top.tables("box", {"name", "material", "min", "max", "wall"})) {
     layout.boxes.push_back(read_box(box, input, layout.boxes.size()));
   }
-  return layout;
+  if (is_city(top, ground)) {
+    input.mesh.city = std::make_shared<city::Plan>(read_plan(top, ground, layout, input));
+  } else {
+    read_layers(ground, input, layout);
+    input.mesh.layout = std::move(layout);
+  }
 }
 
 void read_import(const Section& top, const Section& section, Case& input) {
-  for (const std::string_view key : {"ground", "box"}) {
+  for (const std::string_view key : {"ground", "box", "buildings", "tunnel", "station", "pile"}) {
     if (key == "ground" && top.has(key) && std::ranges::all_of(top.table(key, {}).keys(), describes_soil))
       continue;
     if (top.has(key)) section.fail("file", fmt::format("stands instead of '{}'. Remove one of them.", key));
@@ -81,12 +90,15 @@ void read_geometry(const Section& top, Case& input) {
   if (section.one_of({"size", "max_frequency", "file"}) == "file") {
     read_import(top, section, input);
   } else {
-    input.mesh.layout = read_layout(top, section, input);
+    read_ground(top, section, input);
   }
   input.mesh.refine = section.integer("refine", {0, 8}, 0);
   const std::vector<double> tile = section.numbers("tile", 2, 2, {1, 10000}, {1, 1});
   input.mesh.tile = {static_cast<int>(tile[0]), static_cast<int>(tile[1])};
   if (!std::ranges::equal(tile, input.mesh.tile)) section.fail("tile", "must be two whole numbers.");
+  if (input.mesh.city && input.mesh.tile != std::array{1, 1}) {
+    section.fail("tile", "needs opposite sides that match, as only flat layers and boxes give. Remove it.");
+  }
 }
 
 }  // namespace kaname::cases

@@ -93,7 +93,8 @@ void apply_override(Value& document, const std::string& assignment) {
       ground->items.remove_if([](const Value& item) { return !describes_soil(item.key); });
       if (ground->items.empty()) document.erase("ground");
     }
-    document.erase("box");
+    for (const std::string_view table : {"box", "buildings", "tunnel", "station", "pile"})
+      document.erase(table);
   }
   Value* place = &document;
   for (std::size_t depth = 0; depth < keys.size(); ++depth) {

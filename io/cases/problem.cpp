@@ -7,6 +7,7 @@
 #include "io/cases/confinement.hpp"
 #include "io/cases/locate.hpp"
 #include "io/cases/seed.hpp"
+#include "io/cases/structures.hpp"
 #include "mesh/balance.hpp"
 #include "mesh/enlarge.hpp"
 #include "mesh/geometry.hpp"
@@ -31,7 +32,8 @@ std::vector<int> material_weights(const Case& input) {
 }
 
 /// This rank's share of the mesh before it is refined.
-mesh::Piece coarse_piece(const parallel::Communicator& comm, const Case& input, Warnings& warnings) {
+mesh::Piece coarse_piece(const parallel::Communicator& comm, const Case& input, mesh::Structures& structures,
+                         Warnings& warnings) {
   const MeshSpec& spec = input.mesh;
   const std::vector<int> weights = material_weights(input);
   const double tiles = 1.0 * spec.tile[0] * spec.tile[1];
@@ -39,12 +41,16 @@ mesh::Piece coarse_piece(const parallel::Communicator& comm, const Case& input, 
     mesh::check_share(std::pow(8.0, spec.refine) * tiles * static_cast<double>(comm.sum(seed_elements)),
                       comm.size(), input.name + ": mesh.refine with mesh.tile");
   };
-  if (std::optional<mesh::Piece> slice = tiles == 1 ? slice_seed(comm, input, warnings) : std::nullopt) {
+  comm.on_root([&] { structures = known_structures(input); });
+  share(comm, structures);
+  if (std::optional<mesh::Piece> slice =
+          tiles == 1 ? slice_seed(comm, input, structures, warnings) : std::nullopt) {
     check_size(std::ssize(slice->element_ids));
     return mesh::balance(comm, std::move(*slice), weights);
   }
   mesh::Mesh seed;
-  comm.on_root([&] { seed = build_seed(input, warnings); });
+  comm.on_root([&] { seed = build_seed(input, structures, warnings); });
+  if (spec.city) share(comm, structures);
   check_size(std::ssize(seed.elements));
   return tiles == 1 ? mesh::scatter(comm, std::move(seed), weights)
                     : mesh::tile(comm, std::move(seed), spec.tile, weights);
@@ -129,10 +135,12 @@ SensorSite load_shaking(const parallel::Communicator& comm, const Shaking& shaki
 
 }  // namespace
 
-mesh::Piece make_piece(const parallel::Communicator& comm, const Case& input, Warnings& warnings) {
+mesh::Piece make_piece(const parallel::Communicator& comm, const Case& input, Warnings& warnings,
+                       mesh::Structures* structures) {
   constexpr double tolerated_imbalance = 1.02;
   const std::vector<int> weights = material_weights(input);
-  mesh::Piece piece = coarse_piece(comm, input, warnings);
+  mesh::Structures unwanted;
+  mesh::Piece piece = coarse_piece(comm, input, structures != nullptr ? *structures : unwanted, warnings);
   for (int k = 0; k < input.mesh.refine; ++k) {
     piece = mesh::refine(comm, piece);
     if (mesh::imbalance(comm, piece, weights) > tolerated_imbalance)
@@ -146,9 +154,8 @@ mesh::Mesh build_mesh(const Case& input, Warnings& warnings) {
 }
 
 dynamics::Problem make_problem(const parallel::Communicator& comm, const Case& input, Warnings& warnings,
-                               mesh::Quality* quality, mesh::Structures* /*structures*/) {
-  dynamics::Problem problem{.materials = input.materials,
-                            .band = input.band,
+                               mesh::Quality* quality, mesh::Structures* structures) {
+  dynamics::Problem problem{.band = input.band,
                             .start = input.start,
                             .step = input.step,
                             .steps = static_cast<int>(std::lround(input.duration.value_or(0) / input.step)),
@@ -160,7 +167,10 @@ dynamics::Problem make_problem(const parallel::Communicator& comm, const Case& i
   const SensorSite site =
       input.motion ? load_shaking(comm, *input.motion, input.duration, problem, found) : SensorSite{};
 
-  problem.part = mesh::finish(comm, make_piece(comm, input, found));
+  mesh::Structures built;
+  problem.part = mesh::finish(comm, make_piece(comm, input, found, &built));
+  problem.materials = mesh_materials(input, built);
+  if (structures != nullptr) *structures = std::move(built);
   if (quality != nullptr) *quality = mesh::survey(comm, problem.part);
 
   split_by_depth(comm, input, problem);

@@ -10,10 +10,10 @@
 
 namespace kaname::cases {
 
-/// This rank's share of the case's mesh, tiled and refined in place. The root gets the warnings.
-/// Throws InputError. Collective.
+/// This rank's share of the case's mesh, tiled and refined in place. The root gets the warnings, and all
+/// ranks get the structures. Throws InputError. Collective.
 mesh::Piece make_piece(const parallel::Communicator& comm, const Case& input,
-                       std::vector<std::string>& warnings);
+                       std::vector<std::string>& warnings, mesh::Structures* structures = nullptr);
 
 /// The whole of that mesh, on this rank alone.
 mesh::Mesh build_mesh(const Case& input, std::vector<std::string>& warnings);

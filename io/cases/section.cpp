@@ -123,6 +123,21 @@ Point Section::point(std::string_view key, const Range& range) const {
   return {values[0], values[1], values[2]};
 }
 
+std::vector<Point> Section::points(std::string_view key, std::size_t least, std::size_t most) const {
+  const std::string wanted = fmt::format("a list of {} to {} points, each [x, y, z]", least, most);
+  const auto is_coordinate = [](const Value& item) { return in_range(item, coordinate_range); };
+  std::vector<Point> points;
+  for (const Value& item : entry(key, Value::Kind::array, wanted, std::nullopt).items) {
+    if (item.kind != Value::Kind::array || item.items.size() != 3 ||
+        !std::ranges::all_of(item.items, is_coordinate)) {
+      fail(key, fmt::format("must be {}.", wanted));
+    }
+    std::ranges::transform(item.items, points.emplace_back().begin(), &Value::number);
+  }
+  if (points.size() < least || points.size() > most) fail(key, fmt::format("must be {}.", wanted));
+  return points;
+}
+
 bool Section::flag(std::string_view key, bool fallback) const {
   return entry(key, Value::Kind::flag, "true or false", Value::of_flag(fallback)).number != 0;
 }

@@ -47,6 +47,9 @@ class Section {
 
   const Origin& origin() const { return *origin_; }
   bool has(std::string_view key) const { return table_->find(key) != nullptr; }
+  bool has_text(std::string_view key) const {
+    return has(key) && table_->find(key)->kind == Value::Kind::text;
+  }
   std::vector<std::string> keys() const;
   /// The only one of `keys` that is present.
   std::string_view one_of(const Keys& keys) const;
@@ -57,6 +60,7 @@ class Section {
   std::vector<double> numbers(std::string_view key, std::size_t least, std::size_t most, const Range& range,
                               const std::vector<double>& fallback = {}) const;
   Point point(std::string_view key, const Range& range = coordinate_range) const;
+  std::vector<Point> points(std::string_view key, std::size_t least, std::size_t most) const;
   bool flag(std::string_view key, bool fallback) const;
   std::string text(std::string_view key, std::optional<std::string_view> fallback = {}) const;
   /// The index of the value among `names`, in any letter case unless one matches exactly.

@@ -1,6 +1,8 @@
 #include "io/cases/seed.hpp"
 
+#include "city/build.hpp"
 #include "core/error.hpp"
+#include "io/cases/structures.hpp"
 #include "io/meshes/mesh_file.hpp"
 #include "io/meshes/own_mesh.hpp"
 #include "mesh/prepare.hpp"
@@ -24,14 +26,24 @@ mesh::Mesh generate_mesh(const Case& input, const mesh::Layout& layout) {
   return whole;
 }
 
-mesh::Mesh import_mesh(const Case& input, std::vector<std::string>& warnings) {
+mesh::Mesh build_city(const Case& input, mesh::Structures& structures, std::vector<std::string>& warnings) {
+  city::Model model = city::build(*input.mesh.city);
+  mesh::prepare(model.mesh, input.name);
+  structures = std::move(model.structures);
+  model.mesh.material_names = mesh_material_names(input, structures);
+  warnings.insert(warnings.end(), model.warnings.begin(), model.warnings.end());
+  return std::move(model.mesh);
+}
+
+mesh::Mesh import_mesh(const Case& input, const mesh::Structures& structures,
+                       std::vector<std::string>& warnings) {
   const MeshSpec& spec = input.mesh;
   meshes::MeshFile file = meshes::read_mesh(spec.file);
   if (file.format == "kaname-mesh") check_own_units(spec);
   warnings.insert(warnings.end(), file.warnings.begin(), file.warnings.end());
   const std::vector<std::int64_t> numbers = file.element_numbers;
-  mesh::Mesh whole = meshes::assign_materials(std::move(file), input.material_names(), spec.group_to_material,
-                                              spec.metres_per_unit);
+  mesh::Mesh whole = meshes::assign_materials(std::move(file), mesh_material_names(input, structures),
+                                              spec.group_to_material, spec.metres_per_unit);
   const std::int64_t mirrored = mesh::prepare(whole, spec.file.string(), numbers).mirrored_elements;
   if (mirrored > 0) {
     warnings.push_back(fmt::format("{}: {} mirrored elements were repaired.", spec.file.string(), mirrored));
@@ -41,18 +53,22 @@ mesh::Mesh import_mesh(const Case& input, std::vector<std::string>& warnings) {
 
 }  // namespace
 
-mesh::Mesh build_seed(const Case& input, std::vector<std::string>& warnings) {
-  return input.mesh.layout ? generate_mesh(input, *input.mesh.layout) : import_mesh(input, warnings);
+mesh::Mesh build_seed(const Case& input, mesh::Structures& structures, std::vector<std::string>& warnings) {
+  if (input.mesh.city) return build_city(input, structures, warnings);
+  return input.mesh.layout ? generate_mesh(input, *input.mesh.layout)
+                           : import_mesh(input, structures, warnings);
 }
 
 std::optional<mesh::Piece> slice_seed(const parallel::Communicator& comm, const Case& input,
+                                      const mesh::Structures& structures,
                                       std::vector<std::string>& warnings) {
   const MeshSpec& spec = input.mesh;
   if (spec.file.empty()) return std::nullopt;
   std::optional<mesh::Piece> piece = meshes::read_prepared(comm, spec.file, warnings);
   if (!piece) return std::nullopt;
   check_own_units(spec);
-  meshes::assign_materials(comm, *piece, spec.file.string(), input.material_names(), spec.group_to_material);
+  meshes::assign_materials(comm, *piece, spec.file.string(), mesh_material_names(input, structures),
+                           spec.group_to_material);
   return piece;
 }
 

@@ -133,7 +133,8 @@ void write_mesh(const std::filesystem::path& path, const mesh::Mesh& mesh) {
   write_slice(Communicator::self(), path, slice, mesh.material_names).commit();
 }
 
-void write_prepared(const Communicator& comm, const std::filesystem::path& path, const mesh::Piece& piece) {
+void write_prepared(const Communicator& comm, const std::filesystem::path& path, const mesh::Piece& piece,
+                    const std::string& structures) {
   const auto vertex = [&](std::size_t v) { return piece.mesh.vertices[v]; };
   const auto material = [&](std::size_t e) { return std::array{piece.mesh.element_to_material[e]}; };
   const auto corners = [&](std::size_t e) {
@@ -145,7 +146,14 @@ void write_prepared(const Communicator& comm, const std::filesystem::path& path,
                     gather_rows(comm, piece.element_ids, material)};
   store::File file = write_slice(comm, path, slice, piece.mesh.material_names);
   file.write("checksum", std::vector(comm.is_root() ? 1 : 0, checksum_of(comm, slice)));
+  if (!structures.empty()) file.write_texts("structures", {structures});
   file.commit();
+}
+
+std::string read_structures_text(const std::filesystem::path& path) {
+  if (!is_hdf5(Communicator::self(), path)) return {};
+  const store::File file = store::File::open(Communicator::self(), path, own_format);
+  return file.contains("structures") && file.rows("structures") > 0 ? file.read_texts("structures")[0] : "";
 }
 
 std::optional<mesh::Piece> read_prepared(const Communicator& comm, const std::filesystem::path& path,

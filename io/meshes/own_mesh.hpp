@@ -13,7 +13,11 @@ namespace kaname::meshes {
 /// Writes the project's own mesh from all ranks' pieces, in the order of their ids. A checksum vouches that
 /// it has passed `mesh::prepare`. Throws OutputError. Collective.
 void write_prepared(const parallel::Communicator& comm, const std::filesystem::path& path,
-                    const mesh::Piece& piece);
+                    const mesh::Piece& piece, const std::string& structures = {});
+
+/// The `structures` that were written with it, on this rank alone; empty for any other file. Throws
+/// InputError.
+std::string read_structures_text(const std::filesystem::path& path);
 
 /// Reads an even slice of the elements on each rank, with the file's own material names. Gives nothing for a
 /// file that `write_prepared` did not leave as it is; `read_mesh` reads those. Throws InputError. Collective.

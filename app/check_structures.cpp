@@ -1,0 +1,74 @@
+#include "app/check_structures.hpp"
+
+#include <fmt/core.h>
+
+#include "city/plane.hpp"
+
+namespace kaname::app {
+namespace {
+
+std::int64_t count_omitted(const mesh::Structures& structures, bool ignored) {
+  return std::ranges::count(structures.omitted, ignored, &mesh::OmittedBuilding::ignored);
+}
+
+double built_area(const mesh::Structures& structures) {
+  double sum = 0;
+  for (const mesh::Building& building : structures.buildings) sum += city::area(building.footprint);
+  return sum;
+}
+
+/// A map's text must not steer the terminal.
+std::string printable(std::string text) {
+  std::ranges::replace_if(
+      text, [](unsigned char c) { return c < ' ' || c == 127; }, '?');
+  return text;
+}
+
+}  // namespace
+
+results::Json buildings_json(const mesh::Structures& structures) {
+  return {{"kept", structures.kept},
+          {"skipped", count_omitted(structures, false)},
+          {"ignored", count_omitted(structures, true)},
+          {"default_height", structures.guessed_heights}};
+}
+
+results::Json building_list_json(const mesh::Structures& structures) {
+  results::Json built = results::Json::array(), omitted = results::Json::array();
+  for (const mesh::Building& one : structures.buildings) {
+    built.push_back({{"id", one.id},
+                     {"name", one.name},
+                     {"at", one.inside},
+                     {"area", city::area(one.footprint)},
+                     {"height", one.roof - one.base},
+                     {"default_height", one.height_is_guessed},
+                     {"period", one.period},
+                     {"vs", one.vs}});
+  }
+  for (const mesh::OmittedBuilding& one : structures.omitted) {
+    omitted.push_back({{"id", one.id}, {"name", one.name}, {"reason", one.reason}, {"ignored", one.ignored}});
+  }
+  return {{"map_area", structures.map_area},
+          {"area", built_area(structures)},
+          {"built", built},
+          {"omitted", omitted}};
+}
+
+std::string buildings_text(const mesh::Structures& structures) {
+  if (structures.buildings.empty() && structures.omitted.empty()) return {};
+  std::string text = fmt::format(
+      "\nbuildings {} kept, {} of them at the default height; {} skipped, {} ignored\n"
+      "          they cover {:.0f} m2, of {:.0f} m2 on the map\n",
+      structures.kept, structures.guessed_heights, count_omitted(structures, false),
+      count_omitted(structures, true), built_area(structures), structures.map_area);
+  for (const bool ignored : {false, true}) {
+    for (const mesh::OmittedBuilding& one : structures.omitted) {
+      if (one.ignored != ignored) continue;
+      text += fmt::format("{:<10}{}{} {}\n", ignored ? "ignored" : "skipped", printable(one.id),
+                          one.name.empty() ? "" : " (" + printable(one.name) + ")", one.reason);
+    }
+  }
+  return text;
+}
+
+}  // namespace kaname::app

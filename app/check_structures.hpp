@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "io/results/json.hpp"
+#include "mesh/structures.hpp"
+
+namespace kaname::app {
+
+/// What `check` says of the buildings: counts, and each one that was built or left out.
+results::Json buildings_json(const mesh::Structures& structures);
+results::Json building_list_json(const mesh::Structures& structures);
+std::string buildings_text(const mesh::Structures& structures);
+
+}  // namespace kaname::app

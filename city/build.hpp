@@ -1,0 +1,21 @@
+#pragma once
+
+#include "city/plan.hpp"
+
+namespace kaname::city {
+
+struct Model {
+  mesh::Mesh
+      mesh;  ///< With the plan's materials and then the `added_materials`. It still needs `mesh::prepare`.
+  mesh::Structures structures;
+  std::vector<std::string> warnings;
+};
+
+/// Reads the plan's files and meshes it, on this rank alone. The same plan gives the same mesh. Throws
+/// InputError.
+Model build(const Plan& plan);
+
+/// The hollow boxes, described as stations along their longer side.
+std::vector<mesh::Station> as_stations(const std::vector<mesh::Box>& boxes);
+
+}  // namespace kaname::city

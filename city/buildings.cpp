@@ -1,0 +1,125 @@
+#include "city/buildings.hpp"
+
+#include <map>
+#include <numbers>
+
+#include "city/plane.hpp"
+#include "core/error.hpp"
+
+namespace kaname::city {
+namespace {
+
+/// The lowest and the highest ground along a footprint's outline.
+std::pair<double, double> ground_around(const Ground& ground, const Polygon& footprint) {
+  std::vector<double> levels;
+  for (const Ring& ring : footprint) {
+    for (std::size_t i = 0; i < ring.size(); ++i) {
+      for (const double share : {0.0, 0.25, 0.5, 0.75}) {
+        levels.push_back(ground.level(0, between(ring[i], ring[(i + 1) % ring.size()], share)));
+      }
+    }
+  }
+  return {std::ranges::min(levels), std::ranges::max(levels)};
+}
+
+/// All the overrides of one feature, the later winning.
+BuildingOverride override_of(const BuildingMap& map, const Feature& feature) {
+  BuildingOverride all;
+  for (const BuildingOverride& one : map.overrides) {
+    if (!feature.is_called(one.id)) continue;
+    for (const auto value : {&BuildingOverride::height, &BuildingOverride::period, &BuildingOverride::density,
+                             &BuildingOverride::damping, &BuildingOverride::foundation_depth}) {
+      if (one.*value) all.*value = one.*value;
+    }
+  }
+  return all;
+}
+
+void check_overrides(const BuildingMap& map, const Footprints& footprints) {
+  for (const BuildingOverride& one : map.overrides) {
+    const auto is_meant = [&](const auto& building) {
+      return building.id == one.id || building.name == one.id;
+    };
+    if (std::ranges::any_of(footprints.features, is_meant) ||
+        std::ranges::any_of(footprints.omitted, is_meant)) {
+      continue;
+    }
+    throw InputError("{} is the id or name of no building in the model. `kaname check --json` lists them.",
+                     one.place);
+  }
+}
+
+fem::Material solid(std::string name, double vs, double density, double damping) {
+  return {std::move(name), vs, vs * std::sqrt((2 - 2 * building_poisson) / (1 - 2 * building_poisson)),
+          density, damping};
+}
+
+}  // namespace
+
+std::vector<Foundation> raise_buildings(const Plan& plan, const Ground& ground, Footprints footprints,
+                                        mesh::Structures& structures, std::vector<std::string>& warnings) {
+  const BuildingMap& map = *plan.buildings;
+  check_overrides(map, footprints);
+  const auto built_in = static_cast<int>(plan.material_names.size());
+  std::vector<Foundation> foundations;
+  std::map<std::string, int> id_to_uses;
+  int shortened = 0;
+  for (Feature& feature : footprints.features) {
+    const BuildingOverride given = override_of(map, feature);
+    const bool guessed = !given.height && !feature.height;
+    const double height = given.height.value_or(feature.height.value_or(map.default_height));
+    const double period = given.period.value_or(feature.period.value_or(map.period_per_metre * height));
+    const double storeys = feature.storeys && !given.height ? *feature.storeys : height / map.storey_height;
+    const double depth = given.foundation_depth.value_or(map.foundation_depth +
+                                                         feature.basements.value_or(0) * map.storey_height);
+    structures.guessed_heights += guessed ? 1 : 0;
+    for (Piece& piece : feature.pieces) {
+      const auto [low, high] = ground_around(ground, piece.footprint);
+      const double room = 0.8 * (low - ground.base());
+      shortened += depth > room ? 1 : 0;
+      foundations.push_back({low - std::min(depth, room), map.foundation.value_or(built_in)});
+      std::string id = feature.id;
+      while (++id_to_uses[id] > 1) id = fmt::format("{}#{}", id, id_to_uses[id]);
+      structures.buildings.push_back({.id = id,
+                                      .name = feature.name,
+                                      .footprint = std::move(piece.footprint),
+                                      .map_footprint = std::move(piece.map_footprint),
+                                      .inside = piece.inside,
+                                      .base = high,
+                                      .roof = high + height,
+                                      .storeys = std::max(1, static_cast<int>(std::lround(storeys))),
+                                      .height_is_guessed = guessed,
+                                      .period = period,
+                                      .material = built_in + static_cast<int>(foundations.size()),
+                                      .vs = 4 * height / period,
+                                      .density = given.density.value_or(map.density),
+                                      .damping = given.damping.value_or(map.damping)});
+    }
+  }
+  if (shortened > 0) {
+    warnings.push_back(fmt::format(
+        "{} foundations would reach the model's base or nearly, and were shortened. Deepen the ground.",
+        shortened));
+  }
+  structures.kept = static_cast<int>(footprints.features.size());
+  structures.omitted = std::move(footprints.omitted);
+  structures.map_area = footprints.map_area;
+  structures.crs = footprints.crs_name;
+  return foundations;
+}
+
+std::vector<fem::Material> added_materials(const mesh::Structures& structures, const fem::DampingBand& band) {
+  if (structures.buildings.empty()) return {};
+  std::vector materials{solid("buildings' foundations", foundation_vs, 1800, 0.02)};
+  for (const mesh::Building& building : structures.buildings) {
+    // Damping that is constant over a band makes waves faster with frequency (Kjartansson, 1979).
+    const double frequency = std::clamp(1 / building.period, band.low / 2, 2 * band.high);
+    const double dispersion =
+        std::pow(band.reference / frequency, std::atan(2 * building.damping) / std::numbers::pi);
+    materials.push_back(
+        solid("building " + building.id, dispersion * building.vs, building.density, building.damping));
+  }
+  return materials;
+}
+
+}  // namespace kaname::city

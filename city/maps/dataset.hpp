@@ -1,0 +1,29 @@
+#pragma once
+
+#include <gdal.h>
+
+#include <filesystem>
+#include <memory>
+#include <string>
+
+namespace kaname::maps {
+
+/// Owns a handle of a C library.
+template <auto Destroy>
+struct Destroyer {
+  void operator()(auto* handle) const { Destroy(handle); }
+};
+template <class Handle, auto Destroy>
+using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Destroyer<Destroy>>;
+
+using Dataset = Owned<GDALDatasetH, GDALClose>;
+
+/// These open a regular local file, with GDAL shut off from the network and from every format that can name
+/// other sources of data. They throw InputError.
+Dataset open_features(const std::filesystem::path& path);
+Dataset open_grid(const std::filesystem::path& path);
+
+/// Throws InputError if GDAL has met an error since the last `CPLErrorReset`.
+void check_reading(const std::filesystem::path& path);
+
+}  // namespace kaname::maps

@@ -1,0 +1,65 @@
+#include "city/maps/tags.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <iomanip>
+#include <sstream>
+
+namespace kaname::maps {
+
+std::string Tags::plain(std::string_view name) {
+  if (name.starts_with("tags_")) name.remove_prefix(5);  // As GDAL flattens a nested table of tags.
+  std::string letters;
+  for (const unsigned char c : name) {
+    if (c >= 128 || std::isalnum(c) != 0) letters += static_cast<char>(std::tolower(c));
+  }
+  return letters;
+}
+
+void Tags::add(std::string_view name, std::string_view value) {
+  if (value.find_first_not_of(' ') == std::string_view::npos) return;
+  name_to_value_.emplace(plain(name), value);
+  if (plain(name) != "othertags") return;
+  std::istringstream pairs{std::string(value)};  // "key"=>"value","key"=>"value"
+  for (std::string key, text; (pairs >> std::quoted(key)).ignore(2) >> std::quoted(text); pairs.ignore()) {
+    name_to_value_.emplace(plain(key), text);
+  }
+}
+
+std::string Tags::text(Names names) const {
+  for (const std::string_view name : names) {
+    if (const auto found = name_to_value_.find(plain(name)); found != name_to_value_.end())
+      return found->second;
+  }
+  return {};
+}
+
+std::optional<double> parse_measure(std::string_view text) {
+  static const std::map<std::string, double> unit_to_metres{
+      {"", 1},        {"m", 1},         {"meter", 1},     {"meters", 1}, {"metre", 1},   {"metres", 1},
+      {"ft", 0.3048}, {"feet", 0.3048}, {"foot", 0.3048}, {"'", 0.3048}, {"\"", 0.0254}, {"in", 0.0254}};
+  std::string spelled;
+  for (const unsigned char c : text) {
+    if (std::isspace(c) == 0) spelled += c == ',' ? '.' : static_cast<char>(std::tolower(c));
+  }
+  std::optional<double> largest;
+  double sum = 0;
+  const char* const end = spelled.data() + spelled.size();
+  for (const char* at = spelled.data(); at != end;) {
+    double number = 0;
+    const auto [after, error] = std::from_chars(at, end, number, std::chars_format::general);
+    at = std::find_if(after, end, [](unsigned char c) { return c == ';' || std::isdigit(c) != 0; });
+    const auto unit = unit_to_metres.find(std::string(after, at));
+    if (error != std::errc() || unit == unit_to_metres.end()) return std::nullopt;
+    sum += number * unit->second;
+    largest = std::max(largest.value_or(sum), sum);
+    if (at != end && *at == ';') {
+      sum = 0;
+      ++at;
+    }
+  }
+  return largest;
+}
+
+}  // namespace kaname::maps

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace kaname::maps {
+
+/// A feature's attributes. Names match in any letter case and with any punctuation, so that
+/// `building:levels` is also `Building_Levels`.
+class Tags {
+ public:
+  using Names = std::span<const std::string_view>;
+
+  static std::string plain(std::string_view name);
+
+  /// Unpacks OpenStreetMap's `other_tags`, and leaves out empty values.
+  void add(std::string_view name, std::string_view value);
+  /// The value of the first of `names` that has one, or the empty text.
+  std::string text(Names names) const;
+  std::string text(std::string_view name) const { return text({&name, 1}); }
+
+ private:
+  std::map<std::string, std::string> name_to_value_;
+};
+
+/// Reads "12", "12,5", "12 m", "40 ft" or "40'6\"" as metres, and of "3;4" the larger. A number with no unit
+/// is returned as it is. Nothing if the text is none of these.
+std::optional<double> parse_measure(std::string_view text);
+
+}  // namespace kaname::maps

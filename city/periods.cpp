@@ -1,0 +1,96 @@
+#include <Eigen/IterativeLinearSolvers>
+#include <numbers>
+#include <unordered_map>
+
+#include "city/buildings.hpp"
+#include "core/error.hpp"
+#include "solver/fem/matrix.hpp"
+
+namespace kaname::city {
+namespace {
+
+using Sparse = Eigen::SparseMatrix<double, Eigen::RowMajor>;
+
+fem::Body body_of(const mesh::Mesh& whole, const std::vector<int>& elements, const mesh::Building& building) {
+  fem::Body body;
+  std::unordered_map<int, int> whole_to_own;
+  for (const int element : elements) {
+    for (int& vertex : body.mesh.elements.emplace_back(whole.elements[element])) {
+      const auto [entry, is_new] = whole_to_own.try_emplace(vertex, whole_to_own.size());
+      if (is_new) {
+        body.mesh.vertices.push_back(whole.vertices[vertex]);
+        body.vertex_ids.push_back(entry->second);
+        body.vertex_is_fixed.push_back(whole.vertices[vertex][2] < building.base + 1e-6);
+      }
+      vertex = entry->second;
+    }
+  }
+  body.mesh.element_to_material.resize(elements.size());
+  if (std::ranges::count(body.vertex_is_fixed, true) < 3) {
+    throw InputError(
+        "building {} has lost its footing to another structure. Move that, or skip the building.",
+        building.id);
+  }
+  return body;
+}
+
+Sparse assemble_with(const fem::Moduli& moduli, fem::Body& body, const fem::Grid& grid) {
+  body.moduli = {moduli};
+  const fem::BlockMatrix blocks = fem::assemble(body, grid);
+  Sparse matrix(3 * grid.nodes(), 3 * grid.nodes());
+  matrix.reserve(9 * std::ssize(blocks.blocks));
+  for (int row = 0; row < matrix.rows(); ++row) {
+    matrix.startVec(row);
+    for (auto k = blocks.row_starts[row / 3]; k < blocks.row_starts[row / 3 + 1]; ++k) {
+      for (int j = 0; j < 3; ++j) {
+        matrix.insertBack(row, 3 * blocks.columns[k] + j) = blocks.blocks[k][3 * (row % 3) + j];
+      }
+    }
+  }
+  matrix.finalize();
+  return matrix;
+}
+
+/// At a shear-wave speed of 1, by Rayleigh and Ritz from the deflections under inertia along x and along y.
+/// That finds the sway in the weaker direction, and passes over the modes of light wings.
+double sway_period(fem::Body body) {
+  constexpr double bulk = 2 * (1 + building_poisson) / (3 * (1 - 2 * building_poisson));
+  const fem::Grid grid(parallel::Communicator::self(), body, fem::Order::quadratic);
+  const Sparse stiffness = assemble_with({.shear = 1, .bulk = bulk, .varying_bulk = bulk}, body, grid);
+  const Sparse mass = assemble_with({.inertia = 1}, body, grid);
+  Eigen::ConjugateGradient<Sparse, Eigen::Lower | Eigen::Upper> solver(stiffness);
+  solver.setTolerance(0.02);  // The period's error is about its square.
+  std::array<Eigen::VectorXd, 2> shapes;
+  for (const int axis : {0, 1}) {
+    Eigen::VectorXd& shape = shapes[axis];
+    shape.setZero(mass.rows());
+    for (int node = 0; node < grid.nodes(); ++node) {
+      shape[3 * node + axis] = fem::node_is_fixed(body, grid, node) ? 0 : 1;
+    }
+    for (int pass = 0; pass < 2; ++pass) shape = solver.solve((mass * shape).normalized());
+  }
+  const auto project = [&](const Sparse& matrix) {
+    const Eigen::VectorXd first = matrix * shapes[0];
+    return Point{shapes[0].dot(first), shapes[1].dot(first), shapes[1].dot(matrix * shapes[1])};
+  };
+  // The larger root of det(M - x K) = 0 is 1 / omega^2.
+  const Point k = project(stiffness), m = project(mass);
+  const double a = k[0] * k[2] - k[1] * k[1], b = (m[0] * k[2] + m[2] * k[0]) / 2 - m[1] * k[1];
+  const double root = (b + std::sqrt(std::max(b * b - a * (m[0] * m[2] - m[1] * m[1]), 0.0))) / a;
+  return 2 * std::numbers::pi * std::sqrt(root);
+}
+
+}  // namespace
+
+void tune_periods(const mesh::Mesh& mesh, std::vector<mesh::Building>& buildings) {
+  std::vector<std::vector<int>> material_to_elements(mesh.material_names.size());
+  for (int element = 0; element < mesh.elements.size(); ++element) {
+    material_to_elements[mesh.element_to_material[element]].push_back(element);
+  }
+  for (mesh::Building& building : buildings) {
+    building.vs =
+        sway_period(body_of(mesh, material_to_elements[building.material], building)) / building.period;
+  }
+}
+
+}  // namespace kaname::city

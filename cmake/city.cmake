@@ -1,0 +1,34 @@
+# GDAL and Gmsh are optional. Each is behind a module that the program loads from ../lib/kaname when a case needs it.
+option(KANAME_CITY "Build the modules that read maps and mesh cities, if their libraries are found" ON)
+
+add_custom_target(kaname_city_modules)
+add_dependencies(kaname kaname_city_modules)
+
+# Makes NAME.so of the folder city/NAME. The other arguments are pairs of a header and its library.
+function(kaname_city_module name)
+  while(ARGN)
+    list(POP_FRONT ARGN header library)
+    find_path(${library}_INCLUDE_DIR ${header} PATH_SUFFIXES ${library})
+    find_library(${library}_LIBRARY ${library})
+    if(NOT ${library}_INCLUDE_DIR OR NOT ${library}_LIBRARY)
+      message(WARNING "The library ${library} was not found. Cases that need city/${name} will be refused.")
+      return()
+    endif()
+    list(APPEND system_includes ${${library}_INCLUDE_DIR})
+    list(APPEND libraries ${${library}_LIBRARY})
+  endwhile()
+  file(GLOB sources CONFIGURE_DEPENDS city/${name}/*.cpp)
+  add_library(kaname_${name} MODULE ${sources})
+  target_include_directories(kaname_${name} PRIVATE ${PROJECT_SOURCE_DIR})
+  target_include_directories(kaname_${name} SYSTEM PRIVATE ${system_includes})
+  target_link_libraries(kaname_${name} PRIVATE ${libraries} fmt::fmt kaname_warnings)
+  set_target_properties(kaname_${name} PROPERTIES PREFIX "" OUTPUT_NAME ${name} INSTALL_RPATH_USE_LINK_PATH ON
+                        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/kaname)
+  add_dependencies(kaname_city_modules kaname_${name})
+  install(TARGETS kaname_${name} LIBRARY DESTINATION lib/kaname)
+endfunction()
+
+if(KANAME_CITY AND NOT CMAKE_CROSSCOMPILING)
+  kaname_city_module(maps gdal.h gdal geos_c.h geos_c)
+  kaname_city_module(mesher gmsh.h gmsh)
+endif()

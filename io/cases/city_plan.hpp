@@ -1,0 +1,23 @@
+#pragma once
+
+#include "city/plan.hpp"
+#include "io/cases/tables.hpp"
+
+namespace kaname::cases {
+
+/// The tables that only Gmsh can mesh.
+inline constexpr std::array<std::string_view, 4> city_tables{"buildings", "tunnel", "station", "pile"};
+
+/// Whether the case holds anything but flat layers and boxes.
+bool is_city(const Section& top, const Section& ground);
+
+/// `layout` has the size, the boxes, the materials and any layers from a profile.
+city::Plan read_plan(const Section& top, const Section& ground, const mesh::Layout& layout,
+                     const Case& input);
+
+/// Adds the piles, tunnels and stations to a plan that has its size.
+void read_works(const Section& top, const Case& input, city::Plan& plan);
+
+city::Point2 point_in_plan(const Section& section, std::string_view key);
+
+}  // namespace kaname::cases

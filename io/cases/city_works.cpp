@@ -1,0 +1,155 @@
+#include "city/plane.hpp"
+#include "core/error.hpp"
+#include "io/cases/city_plan.hpp"
+
+namespace kaname::cases {
+namespace {
+
+/// Boolean operations take time that grows faster than the number of solids.
+constexpr double max_solids = 1000;
+constexpr std::size_t max_axis_points = 500, max_floors = 30;
+constexpr Range member_range{0.05, 1000, "m"};
+
+/// Fails unless a line passes over the model.
+void check_crosses(const Section& section, std::string_view key, const std::vector<city::Point2>& line,
+                   const city::Plan& plan) {
+  for (std::size_t i = 1; i < line.size(); ++i) {
+    double first = 0, last = 1;
+    for (const int axis : {0, 1}) {
+      const double from = line[i - 1][axis], step = line[i][axis] - from;
+      const double low = -from / step, high = (plan.size[axis] - from) / step;
+      first = std::max(first, std::min(low, high));
+      last = std::min(last, std::max(low, high));
+    }
+    if (first < last) return;
+  }
+  section.fail(key, fmt::format("is outside the model, which covers x = 0 to {:g} and y = 0 to {:g}.",
+                                plan.size[0], plan.size[1]));
+}
+
+void read_piles(const Section& section, const Case& input, city::Plan& plan) {
+  const std::string name = section.text("name", fmt::format("pile {}", plan.piles.size()));
+  const int material = material_at(section, "material", input);
+  const city::Point2 at = point_in_plan(section, "at");
+  const double diameter = section.number("diameter", member_range),
+               length = section.number("length", member_range);
+  const std::optional<double> top = section.optional_number("top", coordinate_range);
+  const std::vector<double> count = section.numbers("count", 2, 2, {1, max_solids}, {1, 1});
+  if (count[0] != std::floor(count[0]) || count[1] != std::floor(count[1])) {
+    section.fail("count", "must be two whole numbers.");
+  }
+  const int total = static_cast<int>(count[0] * count[1]);
+  if (total + plan.piles.size() > max_solids)
+    section.fail("count", fmt::format("makes over {} piles.", max_solids));
+  const std::vector<double> spacing = total > 1 || section.has("spacing")
+                                          ? section.numbers("spacing", 2, 2, {1.2 * diameter, 1e4, "m"})
+                                          : std::vector<double>(2);
+  for (int k = 0; k < total; ++k) {
+    const auto [row, column] = std::div(k, static_cast<int>(count[0]));
+    const Point head{at[0] + (column - (count[0] - 1) / 2) * spacing[0],
+                     at[1] + (row - (count[1] - 1) / 2) * spacing[1], top.value_or(0)};
+    if (std::min({head[0], head[1], plan.size[0] - head[0], plan.size[1] - head[1]}) < diameter) {
+      section.fail(
+          "at", fmt::format("puts a pile at ({:g}, {:g}), which is not inside the model.", head[0], head[1]));
+    }
+    plan.piles.push_back({{total > 1 ? fmt::format("{} {}-{}", name, column + 1, row + 1) : name, head,
+                           head - Point{0, 0, length}, diameter, material},
+                          !top});
+  }
+}
+
+mesh::Tunnel read_tunnel(const Section& section, const Case& input, const city::Plan& plan) {
+  mesh::Tunnel tunnel{.name = section.text("name", fmt::format("tunnel {}", plan.tunnels.size())),
+                      .axis = section.points("axis", 2, max_axis_points),
+                      .diameter = section.number("diameter", member_range)};
+  tunnel.lining =
+      section.number("lining", {tunnel.diameter / 100, 0.4 * tunnel.diameter, "m, for that diameter"});
+  tunnel.sides = static_cast<int>(section.integer("sides", {8, 64}, 16));
+  tunnel.material = material_at(section, "material", input);
+  std::vector<city::Point2> line(tunnel.axis.size());
+  std::ranges::transform(tunnel.axis, line.begin(), city::in_plan);
+  for (std::size_t i = 1; i < line.size(); ++i) {
+    if (city::distance(line[i - 1], line[i]) > std::abs(tunnel.axis[i][2] - tunnel.axis[i - 1][2])) continue;
+    section.fail("axis", fmt::format("stays in place or is steeper than 45 degrees after point {}.", i));
+  }
+  check_crosses(section, "axis", line, plan);
+  return tunnel;
+}
+
+void read_floors(const Section& section, mesh::Station& station) {
+  station.slab = section.number("slab", member_range, station.wall);
+  station.floors = section.numbers("floors", 1, max_floors, coordinate_range);
+  std::ranges::sort(station.floors, std::greater());
+  double ceiling = station.top - station.wall;
+  for (const double z : station.floors) {
+    if (std::min(ceiling - z, z - station.bottom - station.wall) < station.slab) {
+      section.fail("floors", fmt::format("has z = {:g}, which leaves no room above or below that slab.", z));
+    }
+    ceiling = z - station.slab / 2;
+  }
+}
+
+/// As many as fit in each row, evenly about the station's middle.
+void read_columns(const Section& section, mesh::Station& station) {
+  station.column = section.number("side", member_range);
+  const double length = city::distance(station.from, station.to), span = station.width - 2 * station.wall;
+  const double spacing = section.number("spacing", {1.5 * station.column, 1e4, "m"});
+  const auto rows = static_cast<int>(section.integer("rows", {1, 20}, 1));
+  const double count = std::round((length - 2 * station.wall) / spacing) - 1;
+  if (count < 1 || count * rows > max_solids || span / (rows + 1) < 1.5 * station.column) {
+    section.fail("", fmt::format("must fit the station, and number from 1 to {}.", max_solids));
+  }
+  const Point along = 1 / length * (city::at_level(station.to, 0) - city::at_level(station.from, 0));
+  const Point middle = city::at_level(city::between(station.from, station.to, 0.5), 0);
+  for (int row = 0; row < rows; ++row) {
+    const Point line = middle + span * ((row + 1.0) / (rows + 1) - 0.5) * cross({0, 0, 1}, along);
+    for (int i = 0; i < count; ++i) {
+      station.columns.push_back(city::in_plan(line + (i - (count - 1) / 2) * spacing * along));
+    }
+  }
+}
+
+mesh::Station read_station(const Section& section, const Case& input, const city::Plan& plan) {
+  mesh::Station station{.name = section.text("name", fmt::format("station {}", plan.stations.size())),
+                        .from = point_in_plan(section, "from"),
+                        .to = point_in_plan(section, "to"),
+                        .width = section.number("width", member_range),
+                        .bottom = section.number("bottom", coordinate_range),
+                        .top = section.number("top", coordinate_range),
+                        .wall = section.number("wall", member_range),
+                        .material = material_at(section, "material", input)};
+  if (station.top <= station.bottom) section.fail("top", "must be above bottom. Note that z is up.");
+  const double least =
+      std::min({station.width, station.top - station.bottom, city::distance(station.from, station.to)});
+  if (2 * station.wall >= least) {
+    section.fail("wall", fmt::format("leaves no void in a station {:g} m across.", least));
+  }
+  check_crosses(section, "from", {station.from, station.to}, plan);
+  if (section.has("floors") || section.has("slab")) read_floors(section, station);
+  if (section.has("columns")) read_columns(section.table("columns", {"side", "spacing", "rows"}), station);
+  return station;
+}
+
+}  // namespace
+
+void read_works(const Section& top, const Case& input, city::Plan& plan) {
+  for (const Section& section :
+       top.tables("pile", {"name", "material", "at", "diameter", "length", "top", "count", "spacing"})) {
+    read_piles(section, input, plan);
+  }
+  for (const Section& section :
+       top.tables("tunnel", {"name", "material", "axis", "diameter", "lining", "sides"})) {
+    plan.tunnels.push_back(read_tunnel(section, input, plan));
+  }
+  std::size_t solids = plan.piles.size() + plan.tunnels.size() + plan.boxes.size();
+  for (const Section& section : top.tables("station", {"name", "material", "from", "to", "width", "top",
+                                                       "bottom", "wall", "floors", "slab", "columns"})) {
+    solids += 1 + plan.stations.emplace_back(read_station(section, input, plan)).columns.size();
+  }
+  if (solids > max_solids) {
+    top.fail("", fmt::format("has {} piles, tunnels, stations, columns and boxes, but at most {} are meshed.",
+                             solids, max_solids));
+  }
+}
+
+}  // namespace kaname::cases

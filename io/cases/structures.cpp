@@ -1,0 +1,119 @@
+#include "io/cases/structures.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "city/build.hpp"
+#include "city/buildings.hpp"
+#include "core/error.hpp"
+#include "io/meshes/own_mesh.hpp"
+
+namespace kaname {
+
+static void to_json(nlohmann::json& json, const Point& point) { json = {point[0], point[1], point[2]}; }
+static void from_json(const nlohmann::json& json, Point& point) {
+  point = {json.get<std::array<double, 3>>()};
+}
+
+namespace mesh {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Building, id, name, footprint, map_footprint, inside, base, roof, storeys,
+                                   height_is_guessed, period, material, vs, density, damping)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OmittedBuilding, id, name, reason, ignored)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pile, name, head, tip, diameter, material)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tunnel, name, axis, diameter, lining, sides, material)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Station, name, from, to, width, bottom, top, wall, floors, slab, columns,
+                                   column, material)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Structures, buildings, omitted, kept, guessed_heights, map_area, crs,
+                                   piles, tunnels, stations)
+
+}  // namespace mesh
+}  // namespace kaname
+
+namespace kaname::cases {
+namespace {
+
+std::string compact(const nlohmann::json& json) {
+  return json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+/// The case may list its materials in another order than the one that made the file did, or map them.
+void renumber_materials(mesh::Structures& structures, const nlohmann::json& saved_names, const Case& input) {
+  const std::vector<std::string> names = input.material_names();
+  const auto renumber = [&](auto& list) {
+    for (auto& one : list) {
+      std::string name = saved_names.at(one.material);
+      if (input.mesh.group_to_material.contains(name)) name = input.mesh.group_to_material.at(name);
+      one.material = static_cast<int>(std::ranges::find(names, name) - names.begin());
+      if (one.material < names.size()) continue;
+      throw InputError("{}: \"{}\" is of the material \"{}\". Define it, or map it with mesh.materials.",
+                       input.mesh.file.string(), one.name, name);
+    }
+  };
+  renumber(structures.piles);
+  renumber(structures.tunnels);
+  renumber(structures.stations);
+  auto next = static_cast<int>(names.size());
+  for (mesh::Building& building : structures.buildings) building.material = ++next;
+}
+
+bool is_sound(const mesh::Structures& structures) {
+  const auto stands = [](const mesh::Building& one) {
+    return !one.footprint.empty() && one.vs > 0 && one.density > 0 && one.period > 0;
+  };
+  return std::ranges::all_of(structures.buildings, stands) &&
+         std::ranges::all_of(structures.tunnels,
+                             [](const mesh::Tunnel& one) { return one.axis.size() >= 2; });
+}
+
+}  // namespace
+
+mesh::Structures known_structures(const Case& input) {
+  if (input.mesh.layout) return {.stations = city::as_stations(input.mesh.layout->boxes)};
+  const std::string text = meshes::read_structures_text(input.mesh.file);
+  if (text.empty()) return {};
+  std::string fault = "a value is out of range";
+  try {
+    const nlohmann::json json = nlohmann::json::parse(text);
+    auto structures = json.get<mesh::Structures>();
+    renumber_materials(structures, json.at("materials"), input);
+    if (is_sound(structures)) return structures;
+  } catch (const nlohmann::json::exception& error) {
+    fault = error.what();
+  }
+  throw InputError("{}: its list of structures is damaged ({}). Make the file again.",
+                   input.mesh.file.string(), fault);
+}
+
+void share(const parallel::Communicator& comm, mesh::Structures& structures) {
+  if (comm.size() == 1) return;
+  std::string text = compact(structures);
+  comm.broadcast(text);
+  structures = nlohmann::json::parse(text).get<mesh::Structures>();
+}
+
+std::string structures_text(const Case& input, const mesh::Structures& structures) {
+  nlohmann::json json = structures;
+  json["materials"] = input.material_names();
+  return compact(json);
+}
+
+std::vector<fem::Material> mesh_materials(const Case& input, const mesh::Structures& structures) {
+  std::vector<fem::Material> materials = input.materials;
+  std::ranges::move(city::added_materials(structures, input.band), std::back_inserter(materials));
+  return materials;
+}
+
+std::vector<std::string> mesh_material_names(const Case& input, const mesh::Structures& structures) {
+  std::vector<std::string> names = input.material_names();
+  for (const fem::Material& added : city::added_materials(structures, input.band)) {
+    if (std::ranges::count(input.materials, added.name, &fem::Material::name) > 0) {
+      throw InputError("{}: the material \"{}\" has the name of one that the buildings add. Rename it.",
+                       input.name, added.name);
+    }
+    names.push_back(added.name);
+  }
+  return names;
+}
+
+}  // namespace kaname::cases

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "io/cases/case.hpp"
+#include "mesh/structures.hpp"
+
+namespace kaname::cases {
+
+/// Those that need no meshing to be known: the hollow boxes, or what a file from `kaname mesh` holds. On this
+/// rank alone. Throws InputError.
+mesh::Structures known_structures(const Case& input);
+
+/// Gives all ranks the root's. Collective.
+void share(const parallel::Communicator& comm, mesh::Structures& structures);
+
+/// For a saved mesh to keep, and `known_structures` to read back.
+std::string structures_text(const Case& input, const mesh::Structures& structures);
+
+/// By the mesh's material numbers: the case's materials, and then those that buildings add.
+std::vector<fem::Material> mesh_materials(const Case& input, const mesh::Structures& structures);
+std::vector<std::string> mesh_material_names(const Case& input, const mesh::Structures& structures);
+
+}  // namespace kaname::cases

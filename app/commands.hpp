@@ -15,9 +15,10 @@ std::unique_ptr<Command> make_inspect();
 std::unique_ptr<Command> make_export();
 std::unique_ptr<Command> make_train();
 std::unique_ptr<Command> make_bench();
+std::unique_ptr<Command> make_scale();
 
 /// In the order of `kaname --help`.
-inline constexpr std::array command_makers{make_init,    make_run,    make_check, make_mesh,
-                                           make_inspect, make_export, make_train, make_bench};
+inline constexpr std::array command_makers{make_init,   make_run,   make_check, make_mesh, make_inspect,
+                                           make_export, make_train, make_bench, make_scale};
 
 }  // namespace kaname::app

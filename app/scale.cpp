@@ -1,0 +1,264 @@
+#include <algorithm>
+#include <charconv>
+#include <cstdio>
+#include <limits>
+#include <set>
+
+#include "app/commands.hpp"
+#include "core/error.hpp"
+#include "core/file.hpp"
+#include "io/results/folder.hpp"
+#include "mesh/tiling.hpp"
+#include "study/scale_launch.hpp"
+#include "study/scale_results.hpp"
+
+namespace kaname::app {
+namespace {
+
+using study::ScaleRun;
+
+constexpr int max_study_ranks = 10'000'000;
+
+/// The words between separators, without blanks around them.
+std::vector<std::string> split_words(const std::string& list, std::string_view separators) {
+  std::vector<std::string> words;
+  for (std::size_t first = 0, last = 0; last != std::string::npos; first = last + 1) {
+    last = list.find_first_of(separators, first);
+    std::string& word = words.emplace_back(list.substr(first, last - first));
+    word.erase(word.find_last_not_of(' ') + 1).erase(0, word.find_first_not_of(' '));
+  }
+  return words;
+}
+
+template <class Number>
+Number positive_number(std::string_view option, const std::string& word, std::string_view example) {
+  Number value{};
+  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
+  if (error != std::errc() || end != word.data() + word.size() || !(value > 0 && value <= max_study_ranks)) {
+    throw InputError("{0} has \"{1}\", but takes numbers above 0 and up to {2}, as in {0} {3}.", option, word,
+                     max_study_ranks, example);
+  }
+  return value;
+}
+
+std::optional<study::Torus> parse_torus(const std::string& text) {
+  if (text.empty()) return std::nullopt;
+  const std::vector<std::string> words = split_words(text, "xX,");
+  study::Torus torus{.axes = static_cast<int>(words.size())};
+  double nodes = 1;
+  for (int k = 0; k < std::min(torus.axes, 3); ++k) {
+    torus.shape[k] = positive_number<int>("--torus", words[k], "8x8x16");
+    nodes *= torus.shape[k];
+  }
+  if (torus.axes > 3 || nodes > max_study_ranks)
+    throw InputError("--torus {} may have at most three axes and {} nodes.", text, max_study_ranks);
+  return torus;
+}
+
+class Scale : public Command {
+ public:
+  Usage usage() override {
+    std::vector<Option> options = case_.options(
+        {{"--out", &out_, "The study's folder", "DIR", true},
+         {"--ranks", &ranks_, "The numbers of ranks to run on, as in 1,2,4", "LIST"},
+         {"--presets", &presets_, "Some of auto,mothra,gamera,pcge; by default the case's", "LIST"},
+         {"--strong", &strong_, "Keeps the model as it is, instead of repeating it for each rank"},
+         {"--tiles-per-rank", &tiles_per_rank_, "How many copies of the model each rank gets; by default 1",
+          "N"},
+         {"--steps", &steps_, "Takes only the first steps of the case", "N"},
+         {"--launcher", &launcher_, "Starts each run, with {ranks} for their number or else followed by -n",
+          "COMMAND"},
+         {"--scripts", &scripts_, "Writes a batch script for each run, instead of starting it", "slurm|pjm"},
+         {"--ranks-per-node", &ranks_per_node_, "For the scripts; by default Slurm's choice, and 4 for pjm",
+          "N"},
+         {"--collect", &collect_, "Reads what the runs have left in the folder, and starts nothing"},
+         {"--torus", &torus_, "Writes rank maps of the largest run for this grid of nodes", "XxYxZ"},
+         {"--latency", &latency_, "Microseconds a message, for the projection; by default 2", "NUMBER"},
+         {"--bandwidth", &bandwidth_, "GB/s for each rank, for the projection; by default 1.5", "NUMBER"},
+         {"--measure", &measure_, "Is one run of a study, on the ranks that it was started on"},
+         {"--overwrite", &overwrite_, "Replaces an earlier study in the folder"},
+         json_option(json_)});
+    options.front().required = false;
+    return {"scale", "Studies weak or strong scaling, here or through a batch system",
+            "kaname scale site.toml --ranks 1,2 --steps 5 --out scaling", options};
+  }
+
+  void run(const parallel::Communicator& comm) const override {
+    if (steps_ < 1) throw InputError("--steps {} must be at least 1.", steps_);
+    if (case_.path.empty() && !collect_) throw InputError("CASE is required. See kaname scale --help.");
+    if (measure_) return measure(comm);
+    if (comm.size() > 1 && !collect_ && scripts_.empty())
+      throw InputError("kaname scale starts its own runs. Start it alone, and name mpirun with --launcher.");
+    comm.on_root([&] {
+      const study::Interconnect interconnect{1e-6 * positive_number<double>("--latency", latency_, "2"),
+                                             1e9 * positive_number<double>("--bandwidth", bandwidth_, "1.5")};
+      if (!collect_) start(make_plan());
+      show(study::collect(out_, interconnect));
+    });
+  }
+
+ private:
+  void measure(const parallel::Communicator& comm) const {
+    const cases::Case input = case_.read(comm);
+    const std::optional<study::Torus> torus = torus_for(comm.size());
+    const ScaleRun run{preset_of(input), comm.size(), input.mesh.tile};
+    comm.on_root([&] { OutputFile{std::filesystem::path(out_) / run.record_file(), overwrite_}.check(); });
+    const study::ScaleMeasurement found = study::measure_run(comm, input, steps_, torus.has_value());
+    warn(found.warnings);
+    comm.on_root([&] {
+      results::make_folder(out_);
+      if (torus) study::write_rank_maps(out_, *torus, found.traffic);
+      study::write_record(out_, run, found.record);
+    });
+  }
+
+  static std::string preset_of(const cases::Case& input) {
+    return std::string(linear::preset_names[static_cast<int>(input.solver.preset)]);
+  }
+
+  std::optional<study::Torus> torus_for(int ranks) const {
+    const std::optional<study::Torus> torus = parse_torus(torus_);
+    if (torus &&
+        (ranks % torus->nodes() != 0 || (ranks_per_node_ > 0 && ranks / torus->nodes() != ranks_per_node_))) {
+      throw InputError("--torus {} has {} nodes, which the largest run, of {} ranks, must fill evenly{}.",
+                       torus_, torus->nodes(), ranks,
+                       ranks_per_node_ > 0 ? " with --ranks-per-node on each" : "");
+    }
+    return torus;
+  }
+
+  study::ScalePlan make_plan() const {
+    if (ranks_.empty()) throw InputError("--ranks is required, as in --ranks 1,2,4.");
+    if (tiles_per_rank_ < 1) throw InputError("--tiles-per-rank {} must be at least 1.", tiles_per_rank_);
+    if (ranks_per_node_ < 0) throw InputError("--ranks-per-node {} must be at least 1.", ranks_per_node_);
+    if (strong_ && tiles_per_rank_ > 1)
+      throw InputError("--strong keeps the model's size. For --tiles-per-rank, use --set 'mesh.tile=[2,2]'.");
+    if (!scripts_.empty() && scripts_ != "slurm" && scripts_ != "pjm")
+      throw InputError("--scripts is \"{}\", but takes slurm or pjm.", scripts_);
+    std::set<int> counts;
+    for (const std::string& word : split_words(ranks_, ","))
+      counts.insert(positive_number<int>("--ranks", word, "1,2,4"));
+    const cases::Case input = cases::read_case(case_.path, case_.overrides);
+    study::ScalePlan plan{input.title, strong_};
+    for (const std::string& preset : split_words(presets_.empty() ? preset_of(input) : presets_, ",")) {
+      if (std::ranges::count(linear::preset_names, preset) == 0)
+        throw InputError("--presets names \"{}\", but takes some of auto,mothra,gamera,pcge.", preset);
+      if (std::ranges::count(plan.runs, preset, &ScaleRun::preset) > 0) continue;
+      for (const int ranks : counts) {
+        plan.runs.push_back(
+            {preset, ranks,
+             strong_ ? input.mesh.tile : study::weak_tiles(input.mesh.tile, ranks, tiles_per_rank_)});
+      }
+      cases::read_case(case_.path, overrides_of(plan.runs.back()));  // To refuse it before a job has waited.
+    }
+    return plan;
+  }
+
+  cases::Overrides overrides_of(const ScaleRun& run) const {
+    cases::Overrides overrides = case_.overrides;
+    overrides.push_back("solver.preset=" + run.preset);
+    overrides.push_back(fmt::format("mesh.tile=[{},{}]", run.tiles[0], run.tiles[1]));
+    return overrides;
+  }
+
+  std::string line_of(const ScaleRun& run, const std::string& launcher, bool maps_ranks) const {
+    std::vector<std::string> arguments{"scale",     std::filesystem::absolute(case_.path),
+                                       "--measure", "--overwrite",
+                                       "--out",     std::filesystem::absolute(out_)};
+    for (const std::string& text : overrides_of(run)) arguments.insert(arguments.end(), {"--set", text});
+    if (steps_ < std::numeric_limits<int>::max())
+      arguments.insert(arguments.end(), {"--steps", std::to_string(steps_)});
+    if (maps_ranks) arguments.insert(arguments.end(), {"--torus", torus_});
+    return study::launch_line(launcher, run.ranks, arguments);
+  }
+
+  /// Whole tiles tell which ranks are neighbours; otherwise the last run finds out.
+  void start(const study::ScalePlan& plan) const {
+    const ScaleRun& last = plan.runs.back();
+    const std::optional<study::Torus> torus = torus_for(last.ranks);
+    study::begin_study(out_, plan, overwrite_);
+    const std::optional<mesh::Counts> grid = mesh::rank_grid(last.tiles, last.ranks);
+    if (torus && grid) {
+      const mesh::Counts size{last.tiles[0] / (*grid)[0], last.tiles[1] / (*grid)[1]};
+      study::write_rank_maps(out_, *torus, study::grid_traffic(*grid, size));
+    }
+    for (const ScaleRun& run : plan.runs) {
+      const bool maps_ranks = torus && !grid && &run == &last;
+      if (scripts_.empty()) {
+        launch(run, maps_ranks);
+      } else {
+        write_script(run, torus, last.ranks, grid.has_value(), maps_ranks);
+      }
+    }
+  }
+
+  void launch(const ScaleRun& run, bool maps_ranks) const {
+    std::fprintf(stderr, "Running %s on %d rank%s\n", run.preset.c_str(), run.ranks,
+                 run.ranks > 1 ? "s" : "");
+    const std::string line = line_of(run, launcher_.empty() ? "mpirun" : launcher_, maps_ranks);
+    const int status = study::launch(line);
+    if (status == 0 && std::filesystem::exists(std::filesystem::path(out_) / run.record_file())) return;
+    throw Error(
+        status == 2 || status == 3 ? static_cast<ExitStatus>(status) : ExitStatus::other,
+        fmt::format("the run {} left no record, and ended with status {}. --collect reads those before it. "
+                    "It was started as: {}",
+                    run.name(), status, line));
+  }
+
+  void write_script(const ScaleRun& run, const std::optional<study::Torus>& torus, int most_ranks,
+                    bool has_map, bool maps_ranks) const {
+    const bool is_pjm = scripts_ == "pjm";
+    const int usual_ranks_per_node = torus ? most_ranks / torus->nodes() : is_pjm ? 4 : 0;
+    const study::Allocation allocation{is_pjm ? study::Scheduler::pjm : study::Scheduler::slurm,
+                                       ranks_per_node_ > 0 ? ranks_per_node_ : usual_ranks_per_node,
+                                       run.ranks == most_ranks ? torus : std::nullopt};
+    const std::filesystem::path folder = std::filesystem::absolute(out_);
+    std::string launcher = is_pjm ? "mpiexec" : "srun";
+    if (is_pjm && allocation.torus && has_map)
+      launcher += " --vcoordfile " + study::shell_word(folder / study::subdomain_map_file);
+    const std::string line = line_of(run, launcher_.empty() ? launcher : launcher_, maps_ranks);
+    write_file(folder / run.script_file(), study::batch_script(allocation, run, line));
+    std::filesystem::permissions(folder / run.script_file(), std::filesystem::perms::owner_exec,
+                                 std::filesystem::perm_options::add);
+  }
+
+  void show(const study::ScaleResults& results) const {
+    if (collect_ && results.rows.empty())
+      throw InputError("{}: none of the study's runs has finished yet. Submit its scripts, or wait.", out_);
+    if (collect_) {
+      for (const std::string& name : results.missing)
+        warn({fmt::format("the run {} has not finished.", name)});
+    }
+    study::write_tables(out_, results);
+    if (json_) return say(study::scale_json(results));
+    say(study::scale_text(results));
+    say(results.rows.empty() ? fmt::format("Submit each .sh file in {0} with {1}. When they have run: kaname "
+                                           "scale --collect --out {0}\n",
+                                           study::shell_word(out_), scripts_ == "pjm" ? "pjsub" : "sbatch")
+                             : fmt::format("The tables and the plot are in {}\n", out_));
+  }
+
+  CaseArguments case_;
+  std::string out_;
+  std::string ranks_;
+  std::string presets_;
+  std::string launcher_;
+  std::string scripts_;
+  std::string torus_;
+  std::string latency_ = "2";
+  std::string bandwidth_ = "1.5";
+  int tiles_per_rank_ = 1;
+  int ranks_per_node_ = 0;
+  int steps_ = std::numeric_limits<int>::max();
+  bool strong_ = false;
+  bool collect_ = false;
+  bool measure_ = false;
+  bool overwrite_ = false;
+  bool json_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_scale() { return std::make_unique<Scale>(); }
+
+}  // namespace kaname::app

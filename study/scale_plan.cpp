@@ -1,0 +1,122 @@
+#include "study/scale_plan.hpp"
+
+#include <algorithm>
+
+#include "io/results/folder.hpp"
+#include "solver/linear/settings.hpp"
+#include "study/scale_json.hpp"
+
+namespace kaname::study {
+namespace {
+
+constexpr std::string_view plan_file = "study.json";
+constexpr std::string_view hops_file = "hops.json";
+
+/// The two factors that are nearest to each other, the larger first.
+std::array<int, 2> near_square(int count) {
+  int smaller = 1;
+  for (int factor = 2; factor <= count / factor; ++factor) {
+    if (count % factor == 0) smaller = factor;
+  }
+  return {count / smaller, smaller};
+}
+
+/// Those that exist of the files of these runs, and of those that any study writes but for its plan.
+std::vector<std::filesystem::path> study_files(const std::filesystem::path& folder,
+                                               const std::vector<ScaleRun>& runs) {
+  std::vector<std::filesystem::path> files{folder / scale_table_file,   folder / scale_plot_file,
+                                           folder / projection_file,    folder / hops_file,
+                                           folder / subdomain_map_file, folder / "subdomains.rankfile",
+                                           folder / "ring.vcoord",      folder / "ring.rankfile"};
+  for (const ScaleRun& run : runs)
+    files.insert(files.end(), {folder / run.record_file(), folder / run.script_file()});
+  std::erase_if(files, [](const std::filesystem::path& file) { return !std::filesystem::exists(file); });
+  return files;
+}
+
+}  // namespace
+
+std::array<int, 2> weak_tiles(std::array<int, 2> unit, int ranks, int tiles_per_rank) {
+  const auto [columns, rows] = near_square(ranks);
+  const auto [height, width] = near_square(tiles_per_rank);
+  const double nx = 1.0 * unit[0] * columns * width, ny = 1.0 * unit[1] * rows * height;
+  if (std::max(nx, ny) > 10'000) {
+    throw InputError(
+        "{} ranks would need {:.0f} by {:.0f} tiles, but there may be at most 10000 each way. Choose a "
+        "number "
+        "of ranks that is nearer to a square.",
+        ranks, nx, ny);
+  }
+  return {static_cast<int>(nx), static_cast<int>(ny)};
+}
+
+void begin_study(const std::filesystem::path& folder, const ScalePlan& plan, bool overwrite) {
+  std::vector<ScaleRun> runs = plan.runs;
+  if (std::filesystem::exists(folder / plan_file)) {
+    const ScalePlan earlier = read_plan(folder);
+    runs.insert(runs.end(), earlier.runs.begin(), earlier.runs.end());
+  }
+  for (const std::filesystem::path& file : study_files(folder, runs)) {
+    if (!overwrite) {
+      throw InputError(
+          "{}: holds an earlier study. Read it with --collect, choose another --out, or replace it with "
+          "--overwrite.",
+          folder.string());
+    }
+    std::filesystem::remove(file);
+  }
+  results::make_folder(folder);
+  results::Json json{{"title", plan.title}, {"strong", plan.strong}};
+  for (const ScaleRun& run : plan.runs)
+    json["runs"].push_back({{"preset", run.preset}, {"ranks", run.ranks}, {"tiles", run.tiles}});
+  write_study_file(folder / plan_file, json);
+}
+
+ScalePlan read_plan(const std::filesystem::path& folder) {
+  const std::filesystem::path path = folder / plan_file;
+  if (!std::filesystem::exists(path)) {
+    throw InputError("{}: holds no study. Give the --out with which its scripts were written.",
+                     folder.string());
+  }
+  return read_study_file(path, [&](const results::Json& json) {
+    ScalePlan plan{json.at("title").get<std::string>(), json.at("strong").get<bool>()};
+    for (const results::Json& item : json.at("runs")) {
+      const ScaleRun run{item.at("preset").get<std::string>(), item.at("ranks").get<int>(),
+                         item.at("tiles").get<std::array<int, 2>>()};
+      if (std::ranges::count(linear::preset_names, run.preset) == 0 ||
+          std::min({run.ranks, run.tiles[0], run.tiles[1]}) < 1) {
+        throw InputError("{}: lists an impossible run, {}. Move it away, and run again.", path.string(),
+                         run.name());
+      }
+      plan.runs.push_back(run);
+    }
+    return plan;
+  });
+}
+
+void write_rank_maps(const std::filesystem::path& folder, const Torus& torus, const Traffic& traffic) {
+  const auto ranks = static_cast<int>(traffic.centres.size());
+  results::Json json;
+  const auto write = [&](const std::string& name, const Traffic& links, const RankMap& map) {
+    write_file(folder / (name + ".vcoord"), vcoord_text(torus, map));
+    write_file(folder / (name + ".rankfile"), rankfile_text(torus, map));
+    json["hops"][name] = {{"before", mean_hops(torus, links, map_in_order(torus, ranks))},
+                          {"after", mean_hops(torus, links, map)}};
+  };
+  write("subdomains", traffic, map_subdomains(torus, traffic));
+  write("ring", ring_traffic(ranks), map_ring(torus, ranks));
+  write_study_file(folder / hops_file, json);
+}
+
+std::vector<Hops> read_hops(const std::filesystem::path& folder) {
+  if (!std::filesystem::exists(folder / hops_file)) return {};
+  return read_study_file(folder / hops_file, [](const results::Json& json) {
+    std::vector<Hops> all;
+    for (const auto& item : json.at("hops").items())
+      all.push_back(
+          {item.key(), item.value().at("before").get<double>(), item.value().at("after").get<double>()});
+    return all;
+  });
+}
+
+}  // namespace kaname::study

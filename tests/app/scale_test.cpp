@@ -1,0 +1,75 @@
+#include <nlohmann/json.hpp>
+
+#include "tests/app/program.hpp"
+
+namespace kaname::test {
+namespace {
+
+using testing::HasSubstr;
+
+class Scale : public Program {
+ protected:
+  const std::string launcher = std::string(" --launcher ") + KANAME_MPIEXEC;
+};
+
+TEST_F(Scale, AWeakStudyGivesEachRankATileAndTheSameWork) {
+  const auto json =
+      nlohmann::json::parse(succeed("scale tiny.toml --ranks 4,1 --steps 2 --out study --json" + launcher));
+  const nlohmann::json &one = json["runs"][0], &four = json["runs"][1];
+  EXPECT_EQ(four["elements"], 4 * one["elements"].get<int>());
+  EXPECT_EQ(four["steps"], 2);
+  EXPECT_EQ(one["efficiency"], 1);
+  EXPECT_EQ(four["efficiency"].is_null(), four["oversubscribed"].get<bool>());
+  EXPECT_EQ(one["halo_bytes_per_step"], 0);
+  EXPECT_GT(four["halo_bytes_per_step"], 0);
+  EXPECT_LT(four["imbalance"], 1.05);
+  EXPECT_EQ(occurrences(text("study/scaling.csv"), "\nauto,"), 2);
+  EXPECT_THAT(text("study/scaling.svg"), HasSubstr("efficiency"));
+  EXPECT_THAT(kaname("scale tiny.toml --ranks 1 --out study").err, HasSubstr("--overwrite"));
+}
+
+TEST_F(Scale, ScriptsAreWrittenRunAndCollected) {
+  scratch.write("it's a case.toml", tiny_case);
+  succeed(
+      "scale \"it's a case.toml\" --strong --ranks 1,2 --presets gamera --steps 1 --torus 2 --scripts slurm "
+      "--out 'a study'" +
+      launcher);
+  EXPECT_THAT(text("a study/gamera-2.sh"), HasSubstr("#SBATCH --ntasks=2\n"));
+  EXPECT_EQ(kaname("scale --collect --out 'a study'").status, 2);
+  ASSERT_EQ(kaname("", 1, "'a study/gamera-2.sh'").status, 0);
+  const Outcome outcome = kaname("scale --collect --out 'a study' --json");
+  EXPECT_THAT(outcome.err, HasSubstr("gamera-1 has not finished"));
+  const auto json = nlohmann::json::parse(outcome.out);
+  EXPECT_EQ(json["runs"][0]["elements"], tiny_mesh().elements.size());
+  EXPECT_EQ(json["mean_hops"]["subdomains"]["after"], 1);
+}
+
+TEST_F(Scale, AJobForATorusGetsItsRankMap) {
+  EXPECT_THAT(succeed("scale tiny.toml --ranks 4,256 --torus 4x4x4 --scripts pjm --out study"),
+              HasSubstr("Mean hops"));
+  EXPECT_THAT(text("study/auto-256.sh"),
+              testing::AllOf(HasSubstr("node=4x4x4:torus"), HasSubstr("mesh.tile=[16,16]"),
+                             HasSubstr("subdomains.vcoord -n 256 ")));
+  EXPECT_THAT(text("study/auto-4.sh"), HasSubstr("\"node=1\""));
+  EXPECT_EQ(occurrences(text("study/ring.vcoord"), "(3,3,3)\n"), 4);
+}
+
+TEST_F(Scale, BadOptionsAndAFailedLaunchAreNamed) {
+  EXPECT_THAT(kaname("scale tiny.toml --ranks 1,two --out study").err, HasSubstr("\"two\""));
+  EXPECT_THAT(kaname("scale tiny.toml --ranks 6 --torus 2x2 --out study").err, HasSubstr("4 nodes"));
+  EXPECT_FALSE(std::filesystem::exists(path("study")));
+  const Outcome outcome = kaname("scale tiny.toml --ranks 1 --launcher false --out study");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.err, HasSubstr("auto-1 left no record"));
+}
+
+TEST_F(Scale, CheckCountsUnknownsPast32BitsFromOneTile) {
+  const std::string arguments = "check tiny.toml --json --set 'mesh.tile=[10000,10000]' --set ";
+  const auto json = nlohmann::json::parse(succeed(arguments + "'receiver.1.at=[119995,79996]'"));
+  EXPECT_EQ(json["elements"], 100'000'000 * tiny_mesh().elements.size());
+  EXPECT_GT(json["dofs"], json["elements"]);
+  EXPECT_THAT(kaname(arguments + "'receiver.1.at=[120001,4]'").err, HasSubstr("x = 0 to 120000"));
+}
+
+}  // namespace
+}  // namespace kaname::test

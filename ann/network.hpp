@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -26,12 +28,17 @@ Network random_network(std::vector<std::string> inputs, std::vector<std::int32_t
 /// The output for each row of inputs.
 std::vector<double> predict(const Network& network, std::span<const float> rows);
 
-/// Throws OutputError. Collective.
+/// `others` go in the same file, by name. Throws OutputError. Collective.
 void write_network(const parallel::Communicator& comm, const std::filesystem::path& path,
-                   const Network& network);
+                   const Network& network, const std::map<std::string, Network>& others = {});
 
 /// Throws InputError unless the file holds an undamaged network of these `inputs`. Collective.
 Network read_network(const parallel::Communicator& comm, const std::filesystem::path& path,
                      const std::vector<std::string>& inputs);
+
+/// Likewise for one of its `others`; nothing if the file has none of that name.
+std::optional<Network> read_other_network(const parallel::Communicator& comm,
+                                          const std::filesystem::path& path, const std::string& name,
+                                          const std::vector<std::string>& inputs);
 
 }  // namespace kaname::ann

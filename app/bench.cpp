@@ -18,7 +18,8 @@ motion = { kind = "outcrop", synthetic = { pga = 1.0, duration = 10.0 } }
 time.step = 0.01
 )";
 
-constexpr std::array<std::string_view, 4> bench_parts{"products", "updates", "presets", "features"};
+constexpr std::array<std::string_view, 5> bench_parts{"products", "updates", "presets", "features",
+                                                      "tolerances"};
 
 /// Where each of an option's comma-separated words stands in `names`.
 std::vector<int> pick(std::string_view option, const std::string& list,
@@ -42,7 +43,10 @@ class Bench : public Command {
  public:
   Usage usage() override {
     std::vector<Option> options = case_.options(
-        {{"--only", &parts_, "Some of products,updates,presets,features; the last two need a case", "LIST"},
+        {{"--only", &parts_,
+          "Some of products,updates and, with a case, presets,features,tolerances; by default all but the "
+          "last",
+          "LIST"},
          {"--presets", &presets_, "Those to compare; by default pcge,gamera,mothra,auto", "LIST"},
          {"--steps", &steps_, "How many of the case's steps each solver takes; by default 8", "N"},
          json_option(json_)});
@@ -55,7 +59,7 @@ class Bench : public Command {
     const bool has_case = !case_.path.empty();
     const std::string all = has_case ? "products,updates,presets,features" : "products,updates";
     const std::vector<int> parts =
-        pick("--only", parts_.empty() ? all : parts_, std::span(bench_parts).first(has_case ? 4 : 2));
+        pick("--only", parts_.empty() ? all : parts_, std::span(bench_parts).first(has_case ? 5 : 2));
     std::vector<linear::Preset> presets;
     for (const int p : pick("--presets", presets_, linear::preset_names))
       presets.push_back(static_cast<linear::Preset>(p));
@@ -84,6 +88,8 @@ class Bench : public Command {
         show(study::bench_solvers(comm, problem, steps, part, study::preset_contenders(presets, tolerance)));
       if (part == "features")
         show(study::bench_solvers(comm, problem, steps, part, study::feature_contenders(tolerance)));
+      if (part == "tolerances")
+        show(study::bench_solvers(comm, problem, steps, part, study::tolerance_contenders(problem.solver)));
     }
     if (json_) say(study::tables_json(tables));
   }

@@ -7,6 +7,7 @@
 #include "core/file.hpp"
 #include "io/cases/problem.hpp"
 #include "solver/region/difficulty.hpp"
+#include "solver/region/slowness.hpp"
 #include "study/train_score.hpp"
 
 namespace kaname::app {
@@ -16,17 +17,18 @@ class Train : public Command {
  public:
   Usage usage() override {
     return {"train",
-            "Trains the network that predicts where the solver converges slowly, and scores it",
+            "Trains the networks that predict where the solver needs which cure, and scores them",
             "kaname train a.toml b.toml --out mine.h5 --test c.toml",
             {{"CASE", &cases_, "The cases to learn from; by default, generated models"},
              {"--out", &out_.path, "The file to write; without it, a network is only scored", "MODEL.h5"},
              {"--from", &from_, "The network to start from, or to score in place of the built-in one",
               "MODEL.h5"},
              {"--test", &tests_, "A case to score the network on; may be repeated", "CASE"},
-             {"--held-out", &held_out_, "Scores it on five built-in models of kinds left out of training"},
+             {"--held-out", &held_out_, "Scores it on six built-in models of kinds left out of training"},
              {"--set", &overrides_, "Overrides a key of every case; may be repeated", "section.key=value"},
              {"--seed", &seed_, "Of the models, the first weights and the batches; default 1", "N"},
-             {"--models", &model_count_, "How many models to generate; default 200", "N"},
+             {"--models", &model_count_,
+              "How many models to generate, and half as many for the zone; default 200", "N"},
              {"--steps", &steps_, "How many batches to learn from; default 20000", "N"},
              {"--sum", &summation_, "How ranks add their gradients; by default, the faster way",
               "auto|allreduce|ring"},
@@ -38,14 +40,21 @@ class Train : public Command {
     check_options();
     std::vector<study::ModelSource> tests = read_cases(comm, tests_);
     if (held_out_) std::ranges::copy(study::held_out_models(), std::back_inserter(tests));
-    std::optional<ann::Network> start;
-    if (!from_.empty()) start = region::load_network(comm, from_);
+    Start start;
+    if (!from_.empty()) start = {region::load_network(comm, from_), region::load_zone_network(comm, from_)};
     if (!out_.path.empty()) train(comm, start);
-    for (const study::ModelSource& model : tests)
-      say("\n" + study::table_text(study::score_network(comm, model, out_.path.empty() ? from_ : out_.path)));
+    for (const study::ModelSource& model : tests) {
+      for (const auto score : {study::score_network, study::score_cures})
+        if (score == study::score_cures || !std::getenv("ONLYZONE"))
+          say("\n" + study::table_text(score(comm, model, out_.path.empty() ? from_ : out_.path)));
+    }
   }
 
  private:
+  struct Start {
+    std::optional<ann::Network> region, zone;
+  };
+
   void check_options() const {
     const bool only_scores = cases_.empty() && source_.empty() && (held_out_ || !tests_.empty());
     if (out_.path.empty() && !only_scores)
@@ -82,7 +91,7 @@ class Train : public Command {
     return models;
   }
 
-  void train(const parallel::Communicator& comm, const std::optional<ann::Network>& start) const {
+  void train(const parallel::Communicator& comm, const Start& start) const {
     const ann::TrainingPlan training = plan();
     const std::vector<study::ModelSource> models =
         cases_.empty() ? study::training_models(model_count_, training.seed) : read_cases(comm, cases_);
@@ -93,12 +102,20 @@ class Train : public Command {
         file.prepare();
       }
     });
-    const ann::Network network = study::train_network(comm, models, start, training,
-                                                      [](const std::string& line) { say(line + "\n"); });
-    ann::write_network(comm, out_.path, network);
-    if (!source_.empty()) comm.on_root([&] { write_file(source_, study::network_source(network)); });
-    say(fmt::format("Wrote {}. A case uses it with solver.region = \"ann\" and solver.network.\n",
-                    out_.path));
+    const auto report = [](const std::string& line) { say(line + "\n"); };
+    report("The region's network:");
+    const ann::Network network =
+        study::train_network(comm, study::Cure::region, models, start.region, training, report);
+    report("The zone's network:");
+    const ann::Network zone = study::train_network(
+        comm, study::Cure::zone,
+        cases_.empty() ? study::harder_training_models((model_count_ + 1) / 2, training.seed) : models,
+        start.zone, training, report);
+    ann::write_network(comm, out_.path, network, {{region::zone_network_name, zone}});
+    if (!source_.empty()) comm.on_root([&] { write_file(source_, study::network_source(network, zone)); });
+    say(fmt::format(
+        "Wrote {}. A case uses it with solver.network, where solver.region or solver.zone is \"ann\".\n",
+        out_.path));
   }
 
   std::vector<std::string> cases_;

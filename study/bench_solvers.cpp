@@ -29,13 +29,14 @@ Outcome take_steps(const parallel::Communicator& comm, dynamics::Problem problem
   return {setup_seconds, cost, simulation.statistics(), simulation.slab_motion()};
 }
 
-/// The relative L2 difference of the nodes' last velocities.
-double difference(const parallel::Communicator& comm, const Outcome& outcome, const Outcome& reference) {
+/// The relative L2 difference of the nodes' last velocities or accelerations.
+double difference(const parallel::Communicator& comm, const Outcome& outcome, const Outcome& reference,
+                  Point dynamics::Motion::*quantity) {
   std::array<double, 2> squares{};
   for (std::size_t n = 0; n < reference.motion.size(); ++n) {
-    const Point& velocity = reference.motion[n].velocity;
-    squares[0] += std::pow(norm(outcome.motion[n].velocity - velocity), 2);
-    squares[1] += dot(velocity, velocity);
+    const Point& value = reference.motion[n].*quantity;
+    squares[0] += std::pow(norm(outcome.motion[n].*quantity - value), 2);
+    squares[1] += dot(value, value);
   }
   comm.sum(squares);
   return squares[0] == 0 ? 0 : std::sqrt(squares[0] / squares[1]);
@@ -68,6 +69,15 @@ std::vector<Contender> feature_contenders(double tolerance) {
   return contenders;
 }
 
+std::vector<Contender> tolerance_contenders(linear::Settings settings) {
+  std::vector<Contender> contenders;
+  for (const double tolerance : {1e-10, 1e-8, 1e-7, 1e-6, 1e-5, 1e-4}) {
+    settings.tolerance = tolerance;
+    contenders.push_back({fmt::format("tolerance {:.0e}", tolerance), settings});
+  }
+  return contenders;
+}
+
 Table bench_solvers(const parallel::Communicator& comm, const dynamics::Problem& problem, int steps,
                     const std::string& key, const std::vector<Contender>& contenders) {
   Table table{key,
@@ -84,19 +94,21 @@ Table bench_solvers(const parallel::Communicator& comm, const dynamics::Problem&
                {"gigaflop", "Gflop", 2},
                {"gigabytes", "GB moved", 2},
                {"halo_megabytes", "halo MB", 2},
-               {"difference", "difference", -1}}};
+               {"difference", "difference", -1},
+               {"acceleration_difference", "in acceleration", -1}}};
   Outcome first;
   for (const Contender& contender : contenders) {
     const Outcome outcome = take_steps(comm, problem, contender.settings, steps);
     if (table.rows.empty()) first = outcome;
     const dynamics::Statistics& counts = outcome.statistics;
     const double each = 1.0 / steps;
-    table.rows.push_back({contender.name, outcome.setup_seconds, each * outcome.cost.seconds,
-                          first.cost.seconds / outcome.cost.seconds, each * counts.newton_iterations,
-                          each * counts.outer_iterations, each * counts.fine_iterations,
-                          each * counts.coarse_iterations, each * counts.region_iterations,
-                          each * outcome.cost.flop / 1e9, each * outcome.cost.bytes / 1e9,
-                          each * outcome.cost.halo_bytes / 1e6, difference(comm, outcome, first)});
+    table.rows.push_back(
+        {contender.name, outcome.setup_seconds, each * outcome.cost.seconds,
+         first.cost.seconds / outcome.cost.seconds, each * counts.newton_iterations,
+         each * counts.outer_iterations, each * counts.fine_iterations, each * counts.coarse_iterations,
+         each * counts.region_iterations, each * outcome.cost.flop / 1e9, each * outcome.cost.bytes / 1e9,
+         each * outcome.cost.halo_bytes / 1e6, difference(comm, outcome, first, &dynamics::Motion::velocity),
+         difference(comm, outcome, first, &dynamics::Motion::acceleration)});
   }
   return table;
 }

@@ -20,6 +20,9 @@ std::vector<Contender> preset_contenders(const std::vector<linear::Preset>& pres
 /// `gamera`, and then each of MOTHRA's savings turned on in turn, on top of those before.
 std::vector<Contender> feature_contenders(double tolerance);
 
+/// The given solver at tolerances from 1e-10 up.
+std::vector<Contender> tolerance_contenders(linear::Settings settings);
+
 /// Takes the problem's first steps with each contender, and compares them with the first. Collective.
 Table bench_solvers(const parallel::Communicator& comm, const dynamics::Problem& problem, int steps,
                     const std::string& key, const std::vector<Contender>& contenders);

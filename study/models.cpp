@@ -67,9 +67,11 @@ void add_random_box(Site& site, Random& random, double cell, const std::array<in
   site.add_box(material, min, max, is_hollow ? std::optional(wall) : std::nullopt);
 }
 
-Site random_site(Random random) {
+Site random_site(Random random, bool harder) {
+  const auto sometimes = [&] { return harder && random.uniform() < 0.35; };
   const double cell = 0.5 * (4 + random.below(9));
-  const double wall = std::max(0.6, cell * random.uniform(0.15, 0.4));
+  const double wall =
+      sometimes() ? random.uniform(0.2, 0.6) : std::max(0.6, cell * random.uniform(0.15, 0.4));
   Site site{.step = random.log_uniform(0.004, 0.02)};
   if (random.uniform() < 0.2) site.kind = dynamics::MotionKind::within;
   std::array<int, 3> cells{9 + random.below(4), 9 + random.below(4), 0};
@@ -77,7 +79,7 @@ Site random_site(Random random) {
   double vs = random.log_uniform(80, 300);
   for (int layers = 2 + random.below(2); layers > 0; --layers, vs *= random.log_uniform(0.9, 3)) {
     const int thickness = 2 + random.below(2);
-    const double poisson = random.uniform(0.25, 0.46);
+    const double poisson = sometimes() ? 0.5 - random.log_uniform(0.004, 0.04) : random.uniform(0.25, 0.46);
     site.layout.layers.push_back(
         {site.add_material(vs, poisson, random.uniform(1500, 2200), cell), cell * thickness});
     cells[2] += thickness;
@@ -89,9 +91,11 @@ Site random_site(Random random) {
   }
   const int stone = site.add_material(random.log_uniform(600, 4000), random.uniform(0.15, 0.35), 2600, cell);
   const int boulders = random.uniform() < 0.5 ? random.below(25) : 0;
+  const double slivers = sometimes() ? random.log_uniform(0.003, 0.05) : 0;
   site.distort = [=, most = random.uniform(0, 0.6), seed = random.bits()](mesh::Mesh& mesh) {
     scatter_boulders(mesh, boulders, stone, 1.5 * cell, seed);
     shift_vertices(mesh, 1, {0, most}, seed);
+    if (slivers > 0) shift_vertices(mesh, slivers, {0.8, 0.995}, ~seed);
   };
   return site;
 }
@@ -144,20 +148,44 @@ Site bad_elements() {
   return site;
 }
 
-}  // namespace
+Site mixed_ground() {
+  Site site = plain_ground();
+  site.layout.size = {72, 48};
+  site.add_box(held_out_concrete, {9, 9, -9}, {24, 21, 3});
+  site.add_box(site.add_material(140, 0.496, 1700, 3), {42, 24, -9}, {60, 39, -3});
+  site.distort = [](mesh::Mesh& mesh) {
+    shift_vertices(mesh, 1, {0, 0.2}, 1);
+    shift_vertices(mesh, 0.005, {0.9, 0.99}, 2);
+  };
+  return site;
+}
 
-std::vector<ModelSource> training_models(int count, std::uint64_t seed) {
+std::vector<ModelSource> random_models(int count, std::uint64_t seed, bool harder) {
   std::vector<ModelSource> models;
   models.reserve(count);
   for (int m = 0; m < count; ++m)
-    models.push_back(source_of(fmt::format("generated model {}", m + 1), random_site(Random(seed, m))));
+    models.push_back(
+        source_of(fmt::format("generated model {}", m + 1), random_site(Random(seed, m), harder)));
   return models;
 }
 
+}  // namespace
+
+std::vector<ModelSource> training_models(int count, std::uint64_t seed) {
+  return random_models(count, seed, false);
+}
+
+std::vector<ModelSource> harder_training_models(int count, std::uint64_t seed) {
+  return random_models(count, seed, true);
+}
+
 std::vector<ModelSource> held_out_models() {
-  return {source_of("lined tunnel", lined_tunnel()), source_of("piles", piled_building()),
-          source_of("thin walls", thin_walls()), source_of("saturated soil", saturated_soil()),
-          source_of("badly shaped elements", bad_elements())};
+  return {source_of("lined tunnel", lined_tunnel()),
+          source_of("piles", piled_building()),
+          source_of("thin walls", thin_walls()),
+          source_of("saturated soil", saturated_soil()),
+          source_of("badly shaped elements", bad_elements()),
+          source_of("mixed ground", mixed_ground())};
 }
 
 }  // namespace kaname::study

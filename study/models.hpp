@@ -18,8 +18,11 @@ struct ModelSource {
 /// Random layered ground of a few thousand elements, with boulders, blocks, buildings and thick-walled boxes.
 std::vector<ModelSource> training_models(int count, std::uint64_t seed);
 
-/// Kinds that `training_models` never makes: a lined tunnel, piles, thin walls, saturated soil, and badly
-/// shaped elements in plain ground.
+/// The same with thin walls, saturated layers and slivers, each in some.
+std::vector<ModelSource> harder_training_models(int count, std::uint64_t seed);
+
+/// Kinds that `training_models` never makes: a lined tunnel, piles, thin walls, saturated soil, badly
+/// shaped elements in plain ground, and wider ground with a block, a wet lens and a few slivers.
 std::vector<ModelSource> held_out_models();
 
 }  // namespace kaname::study

@@ -9,6 +9,8 @@
 #include "solver/dynamics/model.hpp"
 #include "solver/region/difficulty.hpp"
 #include "solver/region/features.hpp"
+#include "solver/region/selection.hpp"
+#include "solver/region/slowness.hpp"
 
 namespace kaname::study {
 namespace {
@@ -34,20 +36,44 @@ ann::Samples pool(const parallel::Communicator& comm, const std::vector<double>&
   return samples;
 }
 
+std::vector<std::string> input_names(Cure cure) {
+  return cure == Cure::region ? region::feature_names() : region::zone_feature_names();
+}
+
+std::string function_source(std::string_view name, std::string_view inputs, const ann::Network& network) {
+  std::string hidden;
+  for (const int width : network.hidden) hidden += fmt::format("{}{}", hidden.empty() ? "" : ", ", width);
+  std::string numbers;
+  for (std::size_t p = 0; p < network.parameters.size(); ++p)
+    numbers += fmt::format("{}{: .8e}F,", p % 6 == 0 ? "\n     " : " ", network.parameters[p]);
+  return fmt::format(R"(ann::Network {}() {{
+  // clang-format off
+  return {{{}(), {{{}}}, {{{}
+  }}}};
+  // clang-format on
+}}
+)",
+                     name, inputs, hidden, numbers);
+}
+
 }  // namespace
 
-ann::Samples label(const parallel::Communicator& comm, const ModelSource& model, std::uint64_t seed) {
+ann::Samples label(const parallel::Communicator& comm, const ModelSource& model, std::uint64_t seed,
+                   Cure cure) {
   constexpr double most_samples = 2000;
   const dynamics::Model built(comm, model.make(comm));
   const region::Neighbourhood around(comm, built.body);
-  const std::vector<float> features = region::vertex_features(around);
-  const region::Values difficulty = region::measure_difficulty(around);
+  const std::vector<float> features =
+      cure == Cure::region ? region::vertex_features(around) : region::zone_features(around);
+  const region::Values difficulty = cure == Cure::region
+                                        ? region::measure_difficulty(around)
+                                        : region::measure_slowness(around, region::rule_vertices(around));
 
   const fem::Grid& grid = built.level.grid();
   const auto is_owned = [&](int node) { return node < grid.owned; };
   const auto vertices =
       static_cast<double>(comm.sum(std::int64_t{std::ranges::count_if(grid.vertex_to_node, is_owned)}));
-  const std::size_t width = region::feature_names().size();
+  const std::size_t width = input_names(cure).size();
   std::vector<double> records;
   for (std::size_t v = 0; v < difficulty.size(); ++v) {
     const std::int64_t id = built.body.vertex_ids[v];
@@ -59,14 +85,15 @@ ann::Samples label(const parallel::Communicator& comm, const ModelSource& model,
   return pool(comm, records, width);
 }
 
-ann::Network train_network(const parallel::Communicator& comm, const std::vector<ModelSource>& models,
-                           const std::optional<ann::Network>& start, const ann::TrainingPlan& plan,
+ann::Network train_network(const parallel::Communicator& comm, Cure cure,
+                           const std::vector<ModelSource>& models, const std::optional<ann::Network>& start,
+                           const ann::TrainingPlan& plan,
                            const std::function<void(const std::string&)>& report) {
   constexpr std::size_t group = 5;
   ann::Samples training;
   ann::Samples validation;
   for (std::size_t m = 0; m < models.size(); ++m) {
-    append(m % group == group - 1 ? validation : training, label(comm, models[m], plan.seed));
+    append(m % group == group - 1 ? validation : training, label(comm, models[m], plan.seed, cure));
     if (10 * (m + 1) / models.size() > 10 * m / models.size())
       report(fmt::format("labelled {}/{}: {}", m + 1, models.size(), models[m].name));
   }
@@ -74,39 +101,31 @@ ann::Network train_network(const parallel::Communicator& comm, const std::vector
     report(fmt::format("With fewer than {} models, all are for training, and generated ones for validation.",
                        group));
     for (const ModelSource& model : training_models(group, ~plan.seed))
-      append(validation, label(comm, model, plan.seed));
+      append(validation, label(comm, model, plan.seed, cure));
   }
   report(fmt::format("{} vertices for training and {} for validation.", training.targets.size(),
                      validation.targets.size()));
 
-  ann::Network network = start ? *start : ann::random_network(region::feature_names(), {24, 16}, plan.seed);
+  ann::Network network = start ? *start : ann::random_network(input_names(cure), {24, 16}, plan.seed);
   ann::train(comm, network, training, validation, plan, report);
   return network;
 }
 
-std::string network_source(const ann::Network& network) {
-  std::string hidden;
-  for (const int width : network.hidden) hidden += fmt::format("{}{}", hidden.empty() ? "" : ", ", width);
-  std::string numbers;
-  for (std::size_t p = 0; p < network.parameters.size(); ++p)
-    numbers += fmt::format("{}{: .8e}F,", p % 6 == 0 ? "\n     " : " ", network.parameters[p]);
+std::string network_source(const ann::Network& region, const ann::Network& zone) {
   return fmt::format(R"(// Written by `kaname train --source`: see docs/network.md.
 
 #include "solver/region/difficulty.hpp"
 #include "solver/region/features.hpp"
+#include "solver/region/slowness.hpp"
 
 namespace kaname::region {{
 
-ann::Network built_in_network() {{
-  // clang-format off
-  return {{feature_names(), {{{}}}, {{{}
-  }}}};
-  // clang-format on
-}}
-
+{}
+{}
 }}  // namespace kaname::region
 )",
-                     hidden, numbers);
+                     function_source("built_in_network", "feature_names", region),
+                     function_source("built_in_zone_network", "zone_feature_names", zone));
 }
 
 }  // namespace kaname::study

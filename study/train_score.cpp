@@ -4,8 +4,8 @@
 
 #include <map>
 
-#include "core/random.hpp"
 #include "solver/dynamics/linear_system.hpp"
+#include "solver/linear/noise.hpp"
 #include "solver/region/selection.hpp"
 
 namespace kaname::study {
@@ -21,20 +21,14 @@ struct Trial {
   linear::Iterations iterations;
 };
 
-/// The same on any number of ranks.
 precision::Field<double> random_load(const dynamics::Model& model) {
-  const fem::Grid& grid = model.level.grid();
-  std::vector<Point> forces(grid.nodes());
-  for (int node = 0; node < grid.nodes(); ++node) {
-    if (fem::node_is_fixed(model.body, grid, node)) continue;
-    const auto [a, b] = grid.node_to_vertices[node];
-    const auto [low, high] = std::minmax(model.body.vertex_ids[a], model.body.vertex_ids[b]);
-    Random random(low, high);
-    for (double& force : forces[node]) force = random.uniform(-1, 1);
-  }
-  precision::Field<double> load("random load", grid.nodes());
-  load.upload(forces);
+  precision::Field<double> load("random load", model.level.nodes());
+  load.upload(linear::rough_load(model.body, model.level.grid()));
   return load;
+}
+
+std::string name_of(linear::Region choice) {
+  return std::string(linear::region_names[static_cast<int>(choice)]);
 }
 
 /// Finds the cheapest inner tolerances for one region, a rung at a time.
@@ -115,11 +109,51 @@ Table score_network(const parallel::Communicator& comm, const ModelSource& model
     const Rungs rungs = tuner.best();
     const auto& [flop, iterations] = tuner.trial(rungs);
     if (choice == none) without = flop;
-    table.rows.push_back({std::string(linear::region_names[static_cast<int>(choice)]), selection.fraction,
-                          flop / 1e9, flop / without, tolerances[rungs[0]],
-                          selection.fraction > 0 ? Table::Cell(tolerances[rungs[2]]) : "-",
-                          tolerances[rungs[1]], 1.0 * iterations.outer, 1.0 * iterations.coarse,
-                          1.0 * iterations.region, 1.0 * iterations.fine});
+    table.rows.push_back(
+        {name_of(choice), selection.fraction, flop / 1e9, flop / without, tolerances[rungs[0]],
+         selection.fraction > 0 ? Table::Cell(tolerances[rungs[2]]) : "-", tolerances[rungs[1]],
+         1.0 * iterations.outer, 1.0 * iterations.coarse, 1.0 * iterations.region, 1.0 * iterations.fine});
+  }
+  return table;
+}
+
+Table score_cures(const parallel::Communicator& comm, const ModelSource& model, const std::string& network) {
+  using enum linear::Region;
+  const dynamics::Model built(comm, model.make(comm));
+  const precision::Field<double> load = random_load(built);
+  Table table{model.name,
+              fmt::format("{}: the cures, in a cycle", model.name),
+              {{"region", "region"},
+               {"zone", "zone"},
+               {"work", "Gflop + GB", 2},
+               {"relative", "of none", 3},
+               {"smoothing_degree", "degree"},
+               {"zone_degree", "zone degree"},
+               {"outer_iterations", "outer"}}};
+  double without = 0;
+  for (const auto& [region, zone] : {std::pair{none, none},
+                                     {rule, none},
+                                     {none, rule},
+                                     {rule, rule},
+                                     {rule, measured},
+                                     {rule, ann},
+                                     {ann, ann}}) {
+    linear::Settings settings = linear::preset_settings(linear::Preset::automatic);
+    std::tie(settings.region, settings.zone, settings.network) = std::tie(region, zone, network);
+    settings.tolerance = 1e-6;
+    settings.max_iterations = 5000;
+    settings.open = {};
+    const region::Selection selection = region::select(comm, built.body, settings);
+    linear::Solver solver(built.body, built.level, settings, selection.vertex_is_chosen,
+                          selection.vertex_in_zone);
+    const parallel::Cost before = parallel::total_cost();
+    dynamics::solve_elastic(built.level, solver, load, precision::Field<double>("solution", load.nodes()));
+    const parallel::Cost cost = parallel::total_cost() - before;
+    const double work = comm.sum(cost.flop + cost.bytes);
+    if (table.rows.empty()) without = work;
+    table.rows.push_back({name_of(region), name_of(zone), work / 1e9, work / without,
+                          1.0 * solver.settings().smoothing_degree, 1.0 * solver.settings().zone_degree,
+                          1.0 * solver.iterations().outer});
   }
   return table;
 }

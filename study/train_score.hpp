@@ -10,4 +10,7 @@ namespace kaname::study {
 /// Collective.
 Table score_network(const parallel::Communicator& comm, const ModelSource& model, const std::string& network);
 
+/// The same for `auto`'s cycle with the region, the zone or both, each at the degrees that its trial finds.
+Table score_cures(const parallel::Communicator& comm, const ModelSource& model, const std::string& network);
+
 }  // namespace kaname::study

@@ -26,13 +26,16 @@ void for_each_key(auto& s, auto&& visit) {
   visit("region_tolerance", s.region_tolerance, reduction);
   visit("fine_tolerance", s.fine_tolerance, reduction);
   visit("smoothing_degree", s.smoothing_degree, Range{0, 16});
+  visit("zone_degree", s.zone_degree, Range{0, 32});
   visit("assemble_coarse", s.assemble_coarse, AnyFlag{});
+  visit("outer", s.outer, Formats{fp64, fp32});
   visit("storage", s.storage, Formats{fp64, fp32, fp21});
   visit("arithmetic", s.arithmetic, Formats{fp64, fp32, fp16});
   visit("halo", s.halo, Formats{fp64, fp32, fp16});
   visit("steps_at_once", s.steps_at_once, Counts{1, 2, 4});
   visit("region", s.region, Names(linear::region_names));
   visit("region_fraction", s.region_fraction, Range{0, 1});
+  visit("zone", s.zone, Names(linear::region_names));
   visit("network", s.network, AnyPath{});
 }
 
@@ -102,6 +105,13 @@ linear::Settings read_solver(const Section& top) {
   for_each_key(settings, [&](std::string_view key, auto& member, const auto& allowed) {
     if (section.has(key)) KeyReader{section}(key, member, allowed);
   });
+  for (const auto& [key, is_open] : {std::pair{"design", &settings.open.design},
+                                     {"storage", &settings.open.storage},
+                                     {"arithmetic", &settings.open.arithmetic},
+                                     {"halo", &settings.open.halo},
+                                     {"steps_at_once", &settings.open.steps_at_once}}) {
+    if (section.has(key)) *is_open = false;
+  }
   return settings;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "parallel/huge_pages.hpp"
 #include "solver/dynamics/linear_system.hpp"
 #include "solver/dynamics/observer.hpp"
 #include "solver/dynamics/stepper.hpp"
@@ -32,7 +33,8 @@ struct Simulation::Parts {
   Parts(const parallel::Communicator& comm, Problem problem)
       : model(comm, std::move(problem)),
         selection(region::select(comm, model.body, model.problem.solver)),
-        solver(model.body, model.level, model.problem.solver, selection.vertex_is_chosen),
+        solver(model.body, model.level, model.problem.solver, selection.vertex_is_chosen,
+               selection.vertex_in_zone),
         stepper(model, solver),
         observer(stepper.state()),
         node_count(comm.sum(std::int64_t{model.level.grid().owned})) {}
@@ -47,7 +49,9 @@ struct Simulation::Parts {
 };
 
 Simulation::Simulation(const parallel::Communicator& comm, Problem problem)
-    : parts_(std::make_unique<Parts>(comm, std::move(problem))) {}
+    : parts_(std::make_unique<Parts>(comm, std::move(problem))) {
+  parallel::use_huge_pages();
+}
 
 Simulation::~Simulation() = default;
 

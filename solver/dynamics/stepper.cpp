@@ -71,9 +71,8 @@ double Stepper::find_equilibrium(double load) {
   // motion.
   const double aim = (settings.design == linear::Design::jacobi ? 0.25 : 0.9) * accepted;
   const std::int64_t last_iteration = solver_.iterations().outer + settings.max_iterations;
-  const linear::Operator tangent = [&](const auto& in, const auto& out) {
-    state_.soil.apply_tangent(in, out);
-  };
+  const linear::Operator tangent(
+      [&](const auto& in, const auto& out) { state_.soil.apply_tangent(in, out); });
   const bool is_linear = !state_.soil.yields() && window_ == 1;
 
   evaluate(true);

@@ -48,7 +48,7 @@ Soil::Soil(const Level& level, const Body& body, const std::vector<Material>& ma
   std::vector<int> material_to_first_spring(materials.size(), -1);
   std::vector<SoilMemory::Pack> packs;
   std::int64_t history_floats = 0;
-  int soil_packs = 0;
+  std::int64_t tangent_floats = 0;
   const std::vector<int>& slot_to_element = level.grid().slot_to_element;
   for (std::size_t slot = 0; slot < slot_to_element.size(); slot += SoilMemory::lanes) {
     const int element = slot_to_element[slot];
@@ -61,20 +61,20 @@ Soil::Soil(const Level& level, const Body& body, const std::vector<Material>& ma
       material_to_first_spring[m] = static_cast<int>(springs.size());
       std::ranges::copy(fit_springs(materials[m]), std::back_inserter(springs));
     }
-    packs.push_back({history_floats, soil_packs++, material_to_first_spring[m], materials[m].springs});
+    if (slot % batch_size == 0) tangent_floats += SoilMemory::tangent_floats;
+    const std::int64_t tangent = tangent_floats - SoilMemory::tangent_floats + slot % batch_size;
+    soil_elements_ += SoilMemory::lanes;
+    packs.push_back({history_floats, tangent, material_to_first_spring[m], materials[m].springs});
     history_floats += (materials[m].springs + 1) * SoilMemory::strain_floats;
   }
   memory_ = {precision::upload("soil packs", packs),
              precision::upload("springs", springs),
              precision::upload("moduli", body.moduli),
-             precision::Array<float>("soil history", history_floats),
+             precision::zeros<float>("soil history", history_floats),
              {}};
   memory_.tangents.count = steps_at_once;
-  for (int k = 0; k < steps_at_once; ++k) {
-    memory_.tangents[k] =
-        precision::Array<float>("soil tangent", std::int64_t{soil_packs} * SoilMemory::tangent_floats);
-  }
-  soil_elements_ = 1.0 * soil_packs * SoilMemory::lanes;
+  for (int k = 0; k < steps_at_once; ++k)
+    memory_.tangents[k] = precision::zeros<float>("soil tangent", tangent_floats);
   yields_ = level.comm().max(soil_elements_) > 0;
 }
 

@@ -9,11 +9,11 @@ namespace kaname::fem {
 struct SoilMemory {
   static constexpr int lanes = precision::native_lanes<double>;
   static constexpr int strain_floats = 4 * 5 * lanes;
-  static constexpr int tangent_floats = 4 * 15 * lanes;
+  static constexpr int tangent_floats = 4 * 15 * batch_size;
 
   struct Pack {
     std::int64_t history = 0;  ///< Where the total strain starts; each spring's elastic strain follows.
-    int tangent = 0;           ///< Its number among the packs that can yield.
+    std::int64_t tangent = 0;  ///< Where its lanes of its batch's tangents start.
     int first_spring = 0;
     int springs = 0;
     int yielded = 0;  ///< The springs from this one on have never yielded, and have the total strain.
@@ -29,8 +29,9 @@ struct SoilMemory {
     const int layer = spring < 0 ? 0 : spring + 1;
     return history.data() + pack.history + layer * strain_floats + point * (strain_floats / 4);
   }
+  /// The first of 15 entries, which lie `batch_size` apart.
   KANAME_INLINE float* tangent(const Pack& pack, int step, int point) const {
-    return tangents[step].data() + std::int64_t{pack.tangent} * tangent_floats + point * (tangent_floats / 4);
+    return tangents[step].data() + pack.tangent + point * (tangent_floats / 4);
   }
 };
 
@@ -56,7 +57,9 @@ class Soil {
   void trial_forces(const Trial& trial, bool keep_tangent, const precision::StepSums& forces) const;
 
   /// For each step, the derivative of its trial force by its own increment, times `in`. Collective.
-  void apply_tangent(const precision::StepFields& in, const precision::StepSums& out) const;
+  template <class Real>
+  void apply_tangent(const precision::PerStep<precision::Field<Real>>& in,
+                     const precision::PerStep<precision::Sums<Real>>& out) const;
 
   /// M a + C v. Collective.
   void inertial_force(const precision::Field<double>& acceleration, const precision::Field<double>& velocity,

@@ -31,7 +31,8 @@ KANAME_INLINE void relieve_point(const SoilMemory& memory, const SoilMemory::Pac
       KANAME_UNROLL
       for (int i = 0; i < 5; ++i) relief[k].directional[relief_entry(i, i)] += relief[k].isotropic;
       KANAME_UNROLL
-      for (int i = 0; i < 15; ++i) store_floats(memory.tangent(pack, k, point), i, relief[k].directional[i]);
+      for (int i = 0; i < 15; ++i)
+        store_floats(memory.tangent(pack, k, point) + i * batch_size, 0, relief[k].directional[i]);
     }
   }
 }

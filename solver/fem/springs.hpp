@@ -51,12 +51,12 @@ inline constexpr double root_third = 0.57735026918962576451;
 
 template <class V>
 KANAME_INLINE Deviator<V> deviator_of(const Tensor<V>& e) {
-  return {e[0] - e[1], root_third * (2 * e[2] - e[0] - e[1]), e[3], e[4], e[5]};
+  return {e[0] - e[1], precision::Scalar<V>(root_third) * (2 * e[2] - e[0] - e[1]), e[3], e[4], e[5]};
 }
 
 template <class V>
 KANAME_INLINE Tensor<V> stress_of(const Deviator<V>& s) {
-  const V vertical = root_third * s[1];
+  const V vertical = precision::Scalar<V>(root_third) * s[1];
   return {s[0] - vertical, -s[0] - vertical, 2 * vertical, s[2], s[3], s[4]};
 }
 

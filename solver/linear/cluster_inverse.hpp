@@ -14,8 +14,8 @@ class ClusterInverse {
   ClusterInverse(std::vector<Cluster> clusters, int nodes);
 
   /// out += gain E r, where E holds the clusters' `extra`.
-  template <class Field>
-  void add(typename Field::Real gain, const Field& r, const Field& out) const {
+  template <class In, class Field>
+  void add(typename Field::Real gain, const In& r, const Field& out) const {
     using precision::Triple;
     using Real = typename Field::Real;
     constexpr int L = precision::native_lanes<Real>;
@@ -35,6 +35,7 @@ class ClusterInverse {
                 r.template gather_items<L>([&](int l) { return nodes[a * batch + l] * W + i % W; }) * gain;
             Triple<precision::Lanes<Real>> ya{};
             for (int b = 0; b < a; ++b) {
+              precision::prefetch<9 * batch * sizeof(float)>(entry + 64 * batch);
               KANAME_UNROLL
               for (int k = 0; k < 9; ++k) {
                 const auto value = next();

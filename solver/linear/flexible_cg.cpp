@@ -8,45 +8,48 @@ namespace {
 using precision::Field;
 using precision::Sums;
 
-std::array<double, 2> dot_both(int owned, const Field<double>& z, const Field<double>& r,
-                               const Sums<double>& q) {
+template <class Real>
+std::array<double, 2> dot_both(int owned, const Field<Real>& z, const Field<Real>& r, const Sums<Real>& q) {
   parallel::count_work(12.0 * owned, 2 * z.bytes() + q.bytes());
-  return precision::sum_lanes<double, 1, 2>(
+  return precision::sum_lanes<Real, 1, 2>(
       "outer dots", owned, owned, KOKKOS_LAMBDA(int i) {
         const auto zi = z.load(i);
-        return precision::Terms<double, 2>{dot(zi, r.load(i)), dot(zi, q.load(i))};
+        return precision::Terms<Real, 2>{dot(zi, r.load(i)), dot(zi, q.load(i))};
       });
 }
 
 /// Returns this rank's part of the new residual's square.
-double step_along(int owned, double alpha, const Field<double>& p, const Sums<double>& q,
-                  const Field<double>& x, const Field<double>& r) {
+template <class Real>
+double step_along(int owned, Real alpha, const Field<Real>& p, const Sums<Real>& q, const Field<Real>& x,
+                  const Field<Real>& r) {
   parallel::count_work(18.0 * p.items(), 5 * p.bytes() + q.bytes());
-  return precision::sum_lanes<double, 1, 1>(
+  return precision::sum_lanes<Real, 1, 1>(
       "outer update", p.items(), owned, KOKKOS_LAMBDA(int i) {
         x.store(i, x.load(i) + p.load(i) * alpha);
         const auto ri = r.load(i) - q.load(i) * alpha;
         r.store(i, ri);
-        return precision::Terms<double, 1>{dot(ri, ri)};
+        return precision::Terms<Real, 1>{dot(ri, ri)};
       })[0];
 }
 
 }  // namespace
 
-FlexibleCg::FlexibleCg(const fem::Level& level, int steps)
+template <class Real>
+FlexibleCg<Real>::FlexibleCg(const fem::Level& level, int steps)
     : level_(level),
-      z_(precision::allocate<Field<double>>("outer z", level.nodes(), steps)),
-      p_(precision::allocate<Field<double>>("outer p", level.nodes(), steps)),
-      q_(precision::allocate<Sums<double>>("outer q", level.nodes(), steps)) {}
+      z_(precision::allocate<Field<Real>>("outer z", level.nodes(), steps)),
+      p_(precision::allocate<Field<Real>>("outer p", level.nodes(), steps)),
+      q_(precision::allocate<Sums<Real>>("outer q", level.nodes(), steps)) {}
 
-Status FlexibleCg::solve(const Operator& matrix, Preconditioner& preconditioner, const StepFields& r,
-                         StepNumbers& norms, const StepFields& x, const StopRule& stop,
-                         Iterations& iterations) {
+template <class Real>
+Status FlexibleCg<Real>::solve(const Operator& matrix, Preconditioner& preconditioner,
+                               const FieldsOf<Real>& r, StepNumbers& norms, const FieldsOf<Real>& x,
+                               const StopRule& stop, Iterations& iterations) {
   const parallel::Phase phase("outer vectors");
   const parallel::Communicator& comm = level_.comm();
   const int owned = level_.grid().owned;
   const int steps = r.count;
-  const StepFields z = z_.first(steps);
+  const FieldsOf<Real> z = z_.first(steps);
   StepNumbers curvature;
   double milestone = norms[0];
   for (std::int64_t done = 0, milestone_at = 0;; ++done) {
@@ -79,11 +82,14 @@ Status FlexibleCg::solve(const Operator& matrix, Preconditioner& preconditioner,
     for (int k = 0; k < steps; ++k) {
       if (!std::isfinite(curvature[k])) curvature[k] = 0;
       if (curvature[k] > 0)
-        squares[k] = step_along(owned, dots[k][0] / curvature[k], p_[k], q_[k], x[k], r[k]);
+        squares[k] = step_along<Real>(owned, dots[k][0] / curvature[k], p_[k], q_[k], x[k], r[k]);
     }
     comm.sum(std::span(squares.of, steps));
     for (int k = 0; k < steps; ++k) norms[k] = curvature[k] > 0 ? std::sqrt(squares[k]) : norms[k];
   }
 }
+
+template class FlexibleCg<double>;
+template class FlexibleCg<float>;
 
 }  // namespace kaname::linear

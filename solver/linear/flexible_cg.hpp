@@ -7,7 +7,19 @@
 namespace kaname::linear {
 
 /// Sets `out` to a symmetric positive definite operator, one for each step, times `in`. Collective.
-using Operator = std::function<void(const StepFields& in, const StepSums& out)>;
+class Operator {
+ public:
+  /// `apply(in, out)` takes fields of either precision.
+  template <std::invocable<StepFields, StepSums> Apply>
+  explicit Operator(const Apply& apply) : wide_(apply), narrow_(apply) {}
+
+  void operator()(const StepFields& in, const StepSums& out) const { wide_(in, out); }
+  void operator()(const FieldsOf<float>& in, const SumsOf<float>& out) const { narrow_(in, out); }
+
+ private:
+  std::function<void(const StepFields&, const StepSums&)> wide_;
+  std::function<void(const FieldsOf<float>&, const SumsOf<float>&)> narrow_;
+};
 
 enum class Status { converged, iteration_limit, breakdown, stalled };
 
@@ -17,22 +29,23 @@ struct StopRule {
   int patience = 0;  ///< How many iterations may pass without the residual halving; 0 for any number.
 };
 
-/// Conjugate gradients in FP64 that tolerate a varying preconditioner, for several steps' systems side by
+/// Conjugate gradients that tolerate a varying preconditioner, for several steps' systems side by
 /// side. They share their sweeps and reductions, and the first alone decides when to stop.
+template <class Real>
 class FlexibleCg {
  public:
   FlexibleCg(const fem::Level& level, int steps);
 
   /// Adds to x the solution for the right-hand sides r, which have the given norms, and leaves the
   /// recurrence's residuals and their norms there. A breakdown leaves x and r consistent. Collective.
-  Status solve(const Operator& matrix, Preconditioner& preconditioner, const StepFields& r,
-               StepNumbers& norms, const StepFields& x, const StopRule& stop, Iterations& iterations);
+  Status solve(const Operator& matrix, Preconditioner& preconditioner, const FieldsOf<Real>& r,
+               StepNumbers& norms, const FieldsOf<Real>& x, const StopRule& stop, Iterations& iterations);
 
  private:
   const fem::Level& level_;
-  StepFields z_;
-  StepFields p_;
-  StepSums q_;
+  FieldsOf<Real> z_;
+  FieldsOf<Real> p_;
+  SumsOf<Real> q_;
 };
 
 }  // namespace kaname::linear

@@ -30,17 +30,11 @@ class InnerCg {
     fem::Product<Storage, W>::apply(level_, formats_, set.p, set.q, overlap);
   }
 
-  /// Sets each set's q = A p and then calls `use(set)`, for the first set while the second's halo travels.
-  /// Collective.
-  void multiply_all(auto&& use) const {
-    multiply(sets[0]);
-    if (sets.size() == 2) multiply(sets[1], [&] { in_phase([&] { use(sets[0]); }); });
-    in_phase([&] { use(sets.back()); });
-  }
-
   /// Takes each set's p as a correction: x += p, r -= A p. Collective.
   void correct() const {
-    multiply_all([](const Vectors& set) { set.correct(); });
+    multiply(sets[0]);
+    if (sets.size() == 2) multiply(sets[1], [&] { in_phase([&] { sets[0].correct(); }); });
+    in_phase([&] { sets.back().correct(); });
   }
 
   /// Improves x and keeps r its residual, until the first step's has fallen by `tolerance` in the norm of the

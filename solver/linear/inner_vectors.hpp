@@ -70,27 +70,6 @@ struct InnerVectors {
         });
   }
 
-  /// p = gain B r.
-  void start_smoothing(Real gain) const {
-    count(inverse.flop + 3, 2 * r.bytes() + inverse.bytes());
-    precision::for_lanes<Real>(
-        "start smoothing", r.items(),
-        KANAME_MEMBER_LAMBDA(int i) { p.store(i, inverse.template times<W>(i, r.load(i)) * gain); });
-  }
-
-  /// x += p, r -= q, p = carry p + gain B r.
-  void smooth(Real carry, Real gain) const {
-    count(inverse.flop + 15, 6 * r.bytes() + q.bytes() + inverse.bytes());
-    precision::for_lanes<Real>(
-        "smooth", r.items(), KANAME_MEMBER_LAMBDA(int i) {
-          const auto pi = p.load(i);
-          const auto ri = r.load(i) - q.load(i);
-          x.store(i, x.load(i) + pi);
-          r.store(i, ri);
-          p.store(i, pi * carry + inverse.template times<W>(i, ri) * gain);
-        });
-  }
-
   Field x, r, z, p;
   precision::Sums<Real, W> q;
   fem::BlockDiagonal<Real> inverse;

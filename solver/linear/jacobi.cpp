@@ -4,23 +4,32 @@
 namespace kaname::linear {
 namespace {
 
+template <class Real>
+void divide_by_diagonal(const fem::Level& level, const FieldsOf<Real>& r, const FieldsOf<Real>& z) {
+  const fem::BlockDiagonal<Real> inverse = level.numbers<Real>().inverse_diagonal;
+  precision::for_lanes<Real>(
+      "block Jacobi", r[0].items(), KOKKOS_LAMBDA(int i) {
+        for (int k = 0; k < r.count; ++k) z[k].store(i, inverse.template times<1>(i, r[k].load(i)));
+      });
+  parallel::count_work(1.0 * r.count * r[0].items() * inverse.flop,
+                       inverse.bytes() + 2 * r.count * r[0].bytes());
+}
+
 class Jacobi : public Preconditioner {
  public:
-  explicit Jacobi(const fem::Level& level) : inverse_(level.numbers<double>().inverse_diagonal) {}
+  explicit Jacobi(const fem::Level& level) : level_(level) {}
 
   void apply(const StepFields& r, const StepNumbers& /*norms*/, const StepFields& z,
              Iterations& /*iterations*/) override {
-    const auto inverse = inverse_;
-    precision::for_lanes<double>(
-        "block Jacobi", r[0].items(), KOKKOS_LAMBDA(int i) {
-          for (int k = 0; k < r.count; ++k) z[k].store(i, inverse.times<1>(i, r[k].load(i)));
-        });
-    parallel::count_work(1.0 * r.count * r[0].items() * inverse.flop,
-                         inverse.bytes() + 2 * r.count * r[0].bytes());
+    divide_by_diagonal(level_, r, z);
+  }
+  void apply(const FieldsOf<float>& r, const StepNumbers& /*norms*/, const FieldsOf<float>& z,
+             Iterations& /*iterations*/) override {
+    divide_by_diagonal(level_, r, z);
   }
 
  private:
-  fem::BlockDiagonal<double> inverse_;
+  const fem::Level& level_;
 };
 
 }  // namespace

@@ -1,22 +1,24 @@
 #pragma once
 
-#include <random>
+#include <algorithm>
 
-#include "solver/fem/level.hpp"
+#include "core/random.hpp"
+#include "solver/fem/grid.hpp"
 
 namespace kaname::linear {
 
-/// Forces with some of every mode in them: seeded, alike in all copies of a node, and zero where it is fixed.
-/// Collective.
-template <class Real>
-void fill_with_noise(const fem::Level& level, const precision::Sums<Real>& sums) {
-  std::minstd_rand random(level.comm().rank() + 1);
-  std::vector<Point> noise(level.nodes());
-  for (Point& point : noise) {
-    for (double& value : point) value = 1.0 * random() / std::minstd_rand::max() - 0.5;
+/// Forces with some of every mode in them, of mean square 1: the same on any number of ranks, and zero at
+/// fixed nodes.
+inline std::vector<Point> rough_load(const fem::Body& body, const fem::Grid& grid, int seed = 0) {
+  std::vector<Point> forces(grid.nodes());
+  for (int node = 0; node < grid.nodes(); ++node) {
+    if (fem::node_is_fixed(body, grid, node)) continue;
+    const auto [a, b] = grid.node_to_vertices[node];
+    const auto [low, high] = std::minmax(body.vertex_ids[a], body.vertex_ids[b]);
+    Random random(low, high + (std::int64_t{seed} << 48));
+    for (double& force : forces[node]) force = random.uniform(-1, 1);
   }
-  sums.upload(noise);
-  level.complete(precision::PerStep<precision::Sums<Real>>{{sums}, 1});
+  return forces;
 }
 
 }  // namespace kaname::linear

@@ -9,6 +9,10 @@ namespace kaname::linear {
 
 using precision::StepFields;
 using precision::StepSums;
+template <class Real>
+using FieldsOf = precision::PerStep<precision::Field<Real>>;
+template <class Real>
+using SumsOf = precision::PerStep<precision::Sums<Real>>;
 using StepNumbers = precision::PerStep<double>;
 
 /// A sweep over several steps' vectors counts once.
@@ -28,9 +32,11 @@ class Preconditioner {
   /// Collective.
   virtual void apply(const StepFields& r, const StepNumbers& norms, const StepFields& z,
                      Iterations& iterations) = 0;
+  virtual void apply(const FieldsOf<float>& r, const StepNumbers& norms, const FieldsOf<float>& z,
+                     Iterations& iterations) = 0;
 };
 
-/// 3 by 3 block Jacobi in FP64.
+/// 3 by 3 block Jacobi.
 std::unique_ptr<Preconditioner> make_jacobi(const fem::Level& level);
 
 }  // namespace kaname::linear

@@ -1,6 +1,8 @@
 #include "solver/linear/region.hpp"
 
 #include <algorithm>
+#include <functional>
+#include <numeric>
 #include <unordered_map>
 
 #include "mesh/curve.hpp"
@@ -53,15 +55,35 @@ void unpack(const parallel::Mail<TravellingElement>& elements, parallel::Mail<fe
   }
 }
 
-/// The nodes below `end` whose vertex is free and, unless that list is empty, chosen.
-std::vector<parallel::Relay::Node> free_nodes(const fem::Body& body, const fem::Grid& grid, int end,
-                                              const std::vector<bool>& is_chosen = {}) {
-  std::vector<parallel::Relay::Node> nodes;
-  for (int node = 0; node < end; ++node) {
-    const int v = grid.node_to_vertices[node][0];
-    if (!body.vertex_is_fixed[v] && (is_chosen.empty() || is_chosen[v]))
-      nodes.push_back({body.vertex_ids[v], node});
+using Nodes = std::vector<parallel::Relay::Node>;
+
+/// The nodes of this rank's stretch of the region's line of elements, once for each element that has them,
+/// and named by their place in that line. Collective.
+Nodes nodes_in_line(const fem::Level& level, const std::vector<int>& elements) {
+  const fem::Grid& grid = level.grid();
+  std::int64_t id = level.comm().offset(std::ssize(elements)) * grid.nodes_each;
+  Nodes nodes;
+  for (const int e : elements) {
+    for (const int node : grid.nodes_of(e)) nodes.push_back({id++, node});
   }
+  return nodes;
+}
+
+/// On the region's own partition, whose elements are in the line's order.
+Nodes nodes_in_line(const fem::Level& region) {
+  std::vector<int> elements(region.element_count());
+  std::iota(elements.begin(), elements.end(), 0);
+  return nodes_in_line(region, elements);
+}
+
+/// Each wanted node under just one of its names.
+Nodes each_once(Nodes nodes, const fem::Grid& grid, const std::function<bool(int vertex)>& wants_nodes_at) {
+  std::vector<bool> seen(grid.nodes());
+  std::erase_if(nodes, [&](const parallel::Relay::Node& node) {
+    const bool again = seen[node.index];
+    seen[node.index] = true;
+    return again || std::ranges::none_of(grid.node_to_vertices[node.index], wants_nodes_at);
+  });
   return nodes;
 }
 
@@ -101,12 +123,19 @@ fem::Body share_out_region(const parallel::Communicator& comm, const fem::Body& 
   return region;
 }
 
-RegionLevel::RegionLevel(const fem::Body& body, const fem::Level& coarse,
+RegionLevel::RegionLevel(const fem::Body& body, const fem::Level& whole,
                          const std::vector<bool>& vertex_is_chosen, const fem::Body& region)
-    : level(coarse.comm(), region, fem::Order::linear),
-      from_coarse(coarse.comm(), free_nodes(body, coarse.grid(), coarse.grid().owned, vertex_is_chosen),
-                  free_nodes(region, level.grid(), level.nodes())),
-      to_coarse(coarse.comm(), free_nodes(region, level.grid(), level.grid().owned),
-                free_nodes(body, coarse.grid(), coarse.nodes(), vertex_is_chosen)) {}
+    : RegionLevel(body, whole, vertex_is_chosen, region,
+                  nodes_in_line(whole, touching_elements_along_curve(body.mesh, vertex_is_chosen))) {}
+
+RegionLevel::RegionLevel(const fem::Body& body, const fem::Level& whole,
+                         const std::vector<bool>& vertex_is_chosen, const fem::Body& region,
+                         const Nodes& outside)
+    : level(whole.comm(), region, whole.grid().nodes_each == 4 ? fem::Order::linear : fem::Order::quadratic),
+      from_whole(whole.comm(), outside,
+                 each_once(nodes_in_line(level), level.grid(), [](int) { return true; })),
+      to_whole(whole.comm(), nodes_in_line(level), each_once(outside, whole.grid(), [&](int v) {
+                 return vertex_is_chosen[v] && !body.vertex_is_fixed[v];
+               })) {}
 
 }  // namespace kaname::linear

@@ -12,15 +12,19 @@ namespace kaname::linear {
 fem::Body share_out_region(const parallel::Communicator& comm, const fem::Body& body,
                            const std::vector<bool>& vertex_is_chosen);
 
-/// The part of the corner mesh that is solved harder, on a partition of its own.
+/// A part of a level that is solved harder, on a partition of its own.
 struct RegionLevel {
-  /// `coarse` is the linear level of `body`, and `region` what `share_out_region` made of it. Collective.
-  RegionLevel(const fem::Body& body, const fem::Level& coarse, const std::vector<bool>& vertex_is_chosen,
+  /// `whole` is a level of `body`, and `region` what `share_out_region` made of that. Collective.
+  RegionLevel(const fem::Body& body, const fem::Level& whole, const std::vector<bool>& vertex_is_chosen,
               const fem::Body& region);
 
   fem::Level level;
-  mutable parallel::Relay from_coarse;
-  mutable parallel::Relay to_coarse;
+  mutable parallel::Relay from_whole;  ///< To all its nodes.
+  mutable parallel::Relay to_whole;    ///< From those that are not held fixed.
+
+ private:
+  RegionLevel(const fem::Body& body, const fem::Level& whole, const std::vector<bool>& vertex_is_chosen,
+              const fem::Body& region, const std::vector<parallel::Relay::Node>& outside);
 };
 
 }  // namespace kaname::linear

@@ -20,9 +20,9 @@ class RegionSolve {
       set.r.set_zero();
       set.x.set_zero();
     }
-    region_.from_coarse.add(each(coarse_, &Vectors::r), each(cg_, &Vectors::r));
+    region_.from_whole.add(each(coarse_, &Vectors::r), each(cg_, &Vectors::r));
     const int iterations = cg_.solve(tolerance, max_iterations);
-    region_.to_coarse.add(each(cg_, &Vectors::x), each(coarse_, &Vectors::x));
+    region_.to_whole.add(each(cg_, &Vectors::x), each(coarse_, &Vectors::x));
     return iterations;
   }
 

@@ -12,10 +12,13 @@ Settings preset_settings(Preset preset) {
     settings.storage = settings.arithmetic = settings.halo = Format::fp64;
   } else if (preset == Preset::automatic) {
     settings.design = Design::cycle;
+    settings.outer = Format::fp32;
     settings.assemble_coarse = true;
     settings.region = Region::rule;
     settings.coarse_tolerance = 0.4;
-    settings.region_tolerance = 0.1;
+    settings.region_tolerance = 0.25;
+    settings.zone = Region::ann;
+    settings.open = {true, true, true, true, true};
   } else if (preset == Preset::mothra) {
     settings.storage = Format::fp21;
     settings.arithmetic = precision::half_is_native ? Format::fp16 : Format::fp32;

@@ -4,21 +4,17 @@
 #include <string>
 #include <vector>
 
-#include "solver/linear/flexible_cg.hpp"
-#include "solver/linear/multilevel.hpp"
+#include "solver/linear/method.hpp"
 
 namespace kaname::linear {
 
-/// The step's operator with elastic moduli, in FP64.
-Operator elastic_operator(const fem::Level& level);
-
-/// The outer CG with the preconditioner that the settings describe, and a guard: where the inner solves
-/// overflow or stall, it raises their precision for good and goes on.
+/// The method that the settings describe, with what they leave open chosen by a trial, and a guard: where
+/// low precision overflows or stalls, it raises that for good and goes on.
 class Solver {
  public:
-  /// `vertex_in_region` is what `region::select` chose for these settings; empty for no region. Collective.
+  /// The vertices are what `region::select` chose for these settings; empty for none. Collective.
   Solver(const fem::Body& body, const fem::Level& fine, Settings settings,
-         const std::vector<bool>& vertex_in_region = {});
+         const std::vector<bool>& vertex_in_region = {}, const std::vector<bool>& vertex_in_zone = {});
 
   /// As `FlexibleCg::solve`, to a residual of `target` in the first step's system. Collective.
   Status solve(const Operator& matrix, const StepFields& r, StepNumbers& norms, const StepFields& x,
@@ -30,14 +26,12 @@ class Solver {
   std::vector<std::string> take_notices() { return std::exchange(notices_, {}); }
 
  private:
-  void make_preconditioner();
-  void choose_smoothing_degree();
+  void make_method() { method_.emplace(fine_, hierarchy_ ? &*hierarchy_ : nullptr, settings_); }
 
   const fem::Level& fine_;
   Settings settings_;
   std::optional<Hierarchy> hierarchy_;
-  std::unique_ptr<Preconditioner> preconditioner_;
-  FlexibleCg outer_;
+  std::optional<Method> method_;
   Iterations iterations_;
   int fallbacks_ = 0;
   std::vector<std::string> notices_;

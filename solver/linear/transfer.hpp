@@ -10,8 +10,8 @@ class Transfer {
  public:
   Transfer(const fem::Grid& coarse, const fem::Grid& fine);
 
-  /// fine = P coarse.
-  template <class Storage, int W>
+  /// fine = P coarse, or fine += P coarse.
+  template <bool Adds, class Storage, int W>
   void prolong(const precision::Field<Storage, W>& coarse, const precision::Field<Storage, W>& fine) const {
     using Real = precision::RealOf<Storage>;
     constexpr int L = precision::native_lanes<Real>;
@@ -25,9 +25,11 @@ class Transfer {
               return parents(2 * (i / W + item / W) + which) * W + item % W;
             });
           };
-          fine.store(i, (parent(0) + parent(1)) * Real{0.5});
+          const auto mean = (parent(0) + parent(1)) * Real{0.5};
+          fine.store(i, Adds ? fine.load(i) + mean : mean);
         });
-    parallel::count_work(6.0 * items, fine.bytes() + coarse.bytes() + sizeof(int) * parents.size());
+    parallel::count_work((Adds ? 9.0 : 6.0) * items,
+                         (Adds ? 2 : 1) * fine.bytes() + coarse.bytes() + sizeof(int) * parents.size());
   }
 
   /// This rank's part of coarse = P^T fine.

@@ -33,4 +33,30 @@ void copy(const Out& out, const In& in) {
   parallel::count_work(0, out.bytes() + in.bytes());
 }
 
+/// How many nodes change their precision at a time.
+inline constexpr int converted_lanes = precision::vector_bytes > 0 ? 4 : 1;
+
+/// out = s in, for fields of one vector in any two precisions.
+template <class Out, class In>
+void convert_scaled(const Out& out, double s, const In& in) {
+  constexpr int L = converted_lanes;
+  precision::for_range(
+      "convert vector", 0, (out.items() + L - 1) / L, KOKKOS_LAMBDA(int i) KANAME_FLATTEN {
+        out.store(i * L, precision::convert<typename Out::Real>(
+                             precision::convert<double>(in.template load<L>(i * L)) * s));
+      });
+  parallel::count_work(3.0 * out.items(), out.bytes() + in.bytes());
+}
+
+/// out += s in, likewise.
+template <class In>
+void add_scaled(const precision::Field<double>& out, double s, const In& in) {
+  constexpr int L = converted_lanes;
+  precision::for_range(
+      "add converted vector", 0, (out.items() + L - 1) / L, KOKKOS_LAMBDA(int i) KANAME_FLATTEN {
+        out.store(i * L, out.load<L>(i * L) + precision::convert<double>(in.template load<L>(i * L)) * s);
+      });
+  parallel::count_work(6.0 * out.items(), 2 * out.bytes() + in.bytes());
+}
+
 }  // namespace kaname::linear

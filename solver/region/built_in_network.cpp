@@ -2,6 +2,7 @@
 
 #include "solver/region/difficulty.hpp"
 #include "solver/region/features.hpp"
+#include "solver/region/slowness.hpp"
 
 namespace kaname::region {
 
@@ -145,5 +146,7 @@ ann::Network built_in_network() {
   }};
   // clang-format on
 }
+
+ann::Network built_in_zone_network() { return ann::random_network(zone_feature_names(), {8}, 1); }
 
 }  // namespace kaname::region

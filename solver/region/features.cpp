@@ -94,6 +94,28 @@ std::vector<Values> feature_columns(const Neighbourhood& around) {
           around.ring_mean(fixed, stiffness, 3)};
 }
 
+/// The decimal logarithm of each element's longest edge over its least height.
+Values element_flatness(const fem::Body& body) {
+  return per_element(body, [&](int e) {
+    const std::array<Point, 4> corners = body.mesh.corners(e);
+    double steepest = 0;
+    double longest = 0;
+    for (const Point& gradient : fem::Shape(corners).gradients) steepest = std::max(steepest, norm(gradient));
+    for (const auto& [a, b] : mesh::edge_to_corners)
+      longest = std::max(longest, norm(corners[a] - corners[b]));
+    return std::log10(longest * steepest);
+  });
+}
+
+std::vector<float> rows_of(const std::vector<Values>& columns) {
+  std::vector<float> rows;
+  rows.reserve(columns.size() * columns[0].size());
+  for (std::size_t v = 0; v < columns[0].size(); ++v) {
+    for (const Values& column : columns) rows.push_back(static_cast<float>(column[v]));
+  }
+  return rows;
+}
+
 }  // namespace
 
 Values element_stiffness(const fem::Body& body) {
@@ -131,12 +153,30 @@ std::vector<std::string> feature_names() {
 std::vector<float> vertex_features(const Neighbourhood& around) {
   const std::vector<Values> columns = feature_columns(around);
   assert(columns.size() == feature_names().size());
-  std::vector<float> rows;
-  rows.reserve(columns.size() * columns[0].size());
-  for (std::size_t v = 0; v < columns[0].size(); ++v) {
-    for (const Values& column : columns) rows.push_back(static_cast<float>(column[v]));
-  }
-  return rows;
+  return rows_of(columns);
+}
+
+std::vector<std::string> zone_feature_names() {
+  std::vector<std::string> names = feature_names();
+  names.insert(names.end(), {"largest flatness", "largest flatness, 1 ring", "flatness by stiffness",
+                             "mean flatness, 1 ring", "stiffness over its shear part, 1 ring"});
+  return names;
+}
+
+std::vector<float> zone_features(const Neighbourhood& around) {
+  const Values flatness = element_flatness(around.body());
+  const Values stiffness = element_stiffness(around.body());
+  const Values alike(stiffness.size(), 1);
+  const Values flattest = around.max([&](int e, int) { return flatness[e]; });
+  const Values weighted =
+      log_ratios(around.sum([&](int e, int) { return stiffness[e] * std::pow(10, flatness[e]); }),
+                 around.sum([&](int e, int) { return stiffness[e]; }));
+  std::vector<Values> columns = feature_columns(around);
+  const Values bulk = around.ring_mean(columns[1], alike, 1);
+  columns.insert(columns.end(),
+                 {flattest, around.ring_max(flattest), weighted, around.ring_mean(weighted, alike, 1), bulk});
+  assert(columns.size() == zone_feature_names().size());
+  return rows_of(columns);
 }
 
 }  // namespace kaname::region

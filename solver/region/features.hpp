@@ -22,4 +22,8 @@ std::vector<std::string> feature_names();
 /// The features of the first vertex, then those of the second, and so on. Collective.
 std::vector<float> vertex_features(const Neighbourhood& around);
 
+/// Likewise for the zone's network: those, and how flat the elements are.
+std::vector<std::string> zone_feature_names();
+std::vector<float> zone_features(const Neighbourhood& around);
+
 }  // namespace kaname::region

@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "parallel/profile.hpp"
+#include "solver/linear/knob.hpp"
 #include "solver/region/difficulty.hpp"
 #include "solver/region/features.hpp"
+#include "solver/region/slowness.hpp"
 
 namespace kaname::region {
 namespace {
@@ -12,6 +14,7 @@ namespace {
 /// Of the logarithms 1.25 to 2.25, this and 2 cost least on generated models.
 constexpr double hard_ratio = 1.75;
 constexpr double hard_difficulty = 0.5;
+constexpr double hard_slowness = 0.5;
 
 double share_above(const parallel::Communicator& comm, const Values& values, double threshold) {
   std::array<std::int64_t, 2> counts{std::ranges::count_if(values, [&](double v) { return v > threshold; }),
@@ -42,25 +45,60 @@ Values difficulty_of(const Neighbourhood& around, const linear::Settings& settin
   return around.ring_mean(raw, element_stiffness(around.body()), 2);
 }
 
-}  // namespace
+std::vector<bool> vertices_above(const Values& values, double threshold) {
+  std::vector<bool> is_above(values.size());
+  std::ranges::transform(values, is_above.begin(), [&](double value) { return value > threshold; });
+  return is_above;
+}
 
-Selection select(const parallel::Communicator& comm, const fem::Body& body,
-                 const linear::Settings& settings) {
-  Selection selection{.element_in_region = std::vector<std::int32_t>(body.mesh.elements.size())};
-  if (settings.region == linear::Region::none || settings.design == linear::Design::jacobi) return selection;
+std::vector<bool> choose_zone(const Neighbourhood& around, const linear::Settings& settings) {
+  if (settings.zone == linear::Region::rule) return rule_vertices(around);
+  const Values slowness = settings.zone == linear::Region::measured
+                              ? measure_slowness(around, rule_vertices(around))
+                              : predict_slowness(around, load_zone_network(around.comm(), settings.network));
+  if (knob("HIST", 0)) {
+    Values s = slowness;
+    std::ranges::sort(s);
+    printf("slowness");
+    for (double q : {.1, .3, .5, .7, .8, .9, .95, .99, .9999}) printf(" %.2f", s[q * s.size()]);
+    printf(" share %.3f\n",
+           share_above(around.comm(), around.element_max(slowness), knob("ZT", hard_slowness)));
+  }
+  return vertices_above(slowness, knob("ZT", hard_slowness));
+}
 
-  const parallel::Phase phase("region selection");
-  const Neighbourhood around(comm, body);
+void choose_region(const Neighbourhood& around, const linear::Settings& settings, Selection& selection) {
+  const parallel::Communicator& comm = around.comm();
   const Values at_vertices = difficulty_of(around, settings);
   const Values at_elements = around.element_max(at_vertices);
   const double hard = settings.region == linear::Region::rule ? hard_ratio : hard_difficulty;
   const double threshold =
       settings.region_fraction ? threshold_for(comm, at_elements, *settings.region_fraction) : hard;
-  for (const double value : at_vertices) selection.vertex_is_chosen.push_back(value > threshold);
+  selection.vertex_is_chosen = vertices_above(at_vertices, threshold);
   std::ranges::transform(at_elements, selection.element_in_region.begin(),
                          [&](double value) { return value > threshold; });
   selection.element_difficulty.assign(at_elements.begin(), at_elements.end());
   selection.fraction = share_above(comm, at_elements, threshold);
+}
+
+}  // namespace
+
+std::vector<bool> rule_vertices(const Neighbourhood& around) {
+  return vertices_above(stiffness_over_inertia(around), hard_ratio);
+}
+
+Selection select(const parallel::Communicator& comm, const fem::Body& body,
+                 const linear::Settings& settings) {
+  Selection selection{.element_in_region = std::vector<std::int32_t>(body.mesh.elements.size())};
+  const bool has_region =
+      settings.region != linear::Region::none && settings.design != linear::Design::jacobi;
+  const bool has_zone = settings.zone != linear::Region::none && settings.design == linear::Design::cycle;
+  if (!has_region && !has_zone) return selection;
+
+  const parallel::Phase phase("region selection");
+  const Neighbourhood around(comm, body);
+  if (has_region) choose_region(around, settings, selection);
+  if (has_zone) selection.vertex_in_zone = choose_zone(around, settings);
   return selection;
 }
 

@@ -9,15 +9,22 @@
 
 namespace kaname::region {
 
-/// One rank's part of the region.
+/// One rank's part of the region and the zone.
 struct Selection {
   std::vector<bool> vertex_is_chosen;           ///< As `linear::Solver` wants it.
   std::vector<std::int32_t> element_in_region;  ///< 1 if a corner is chosen, else 0.
   std::vector<float> element_difficulty;        ///< The largest at its corners; empty for `Region::none`.
+  std::vector<bool> vertex_in_zone;             ///< Empty unless the design is a cycle with a zone.
   double fraction = 0;                          ///< Of the elements of all ranks.
 };
 
-/// Chooses as `settings.region` and `region_fraction` say. Throws InputError for a bad network. Collective.
+class Neighbourhood;
+
+/// Those that `Region::rule` takes. Collective.
+std::vector<bool> rule_vertices(const Neighbourhood& around);
+
+/// Chooses as `settings.region`, `region_fraction` and `zone` say. Throws InputError for a bad network.
+/// Collective.
 Selection select(const parallel::Communicator& comm, const fem::Body& body, const linear::Settings& settings);
 
 }  // namespace kaname::region

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "solver/region/difficulty.hpp"
+#include "solver/region/slowness.hpp"
 #include "tests/support/measure.hpp"
 
 namespace kaname::study {
@@ -12,13 +13,14 @@ using parallel::Communicator;
 
 TEST(Models, AreSoundForAnySeed) {
   std::vector<ModelSource> models = training_models(40, 99);
+  std::ranges::copy(harder_training_models(20, 99), std::back_inserter(models));
   std::ranges::copy(held_out_models(), std::back_inserter(models));
   for (const ModelSource& model : models)
     EXPECT_GT(model.make(Communicator::self()).part.mesh.elements.size(), 1000) << model.name;
 }
 
 TEST(ParallelLabels, AreTheSameOnAnyNumberOfRanks) {
-  const ModelSource model = held_out_models().back();
+  const ModelSource model = held_out_models()[4];
   const ann::Samples alone = label(Communicator::self(), model, 1);
   const ann::Samples shared = label(Communicator::world(), model, 1);
   ASSERT_EQ(shared.rows.size(), alone.rows.size());
@@ -27,18 +29,23 @@ TEST(ParallelLabels, AreTheSameOnAnyNumberOfRanks) {
     ASSERT_NEAR(shared.targets[i], alone.targets[i], 1e-6);
 }
 
+/// The share of the labels' variance that a network accounts for.
+double explained(const ann::Network& network, const ModelSource& model, Cure cure) {
+  const ann::Samples samples = label(Communicator::self(), model, 1, cure);
+  const double mean =
+      std::reduce(samples.targets.begin(), samples.targets.end(), 0.0) / samples.targets.size();
+  double variance = 0;
+  for (const float target : samples.targets) variance += std::pow(target - mean, 2) / samples.targets.size();
+  return test::measured(model.name, 1 - ann::loss(Communicator::self(), network, samples) / variance);
+}
+
 TEST(BuiltInNetwork, ExplainsMostOfTheDifficultyInStructuresThatItNeverSaw) {
-  const auto self = Communicator::self();
-  for (const ModelSource& model : held_out_models()) {
-    const ann::Samples samples = label(self, model, 1);
-    const double mean =
-        std::reduce(samples.targets.begin(), samples.targets.end(), 0.0) / samples.targets.size();
-    double variance = 0;
-    for (const float target : samples.targets)
-      variance += std::pow(target - mean, 2) / samples.targets.size();
-    EXPECT_GT(test::measured(model.name, 1 - ann::loss(self, region::built_in_network(), samples) / variance),
-              0.5);
-  }
+  for (const ModelSource& model : held_out_models())
+    EXPECT_GT(explained(region::built_in_network(), model, Cure::region), 0.5);
+}
+
+TEST(BuiltInNetwork, ExplainsMostOfTheSlownessInGroundThatItNeverSaw) {
+  EXPECT_GT(explained(region::built_in_zone_network(), held_out_models().back(), Cure::zone), 0.5);
 }
 
 }  // namespace

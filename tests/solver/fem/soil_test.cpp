@@ -95,7 +95,13 @@ TEST(SoilForces, TangentIsTheDerivativeOfEachStepsTrialForce) {
     specimen.trial(increments);
     const auto slopes = precision::allocate<precision::Sums<double>>("slopes", specimen.level.nodes(), steps);
     specimen.soil.apply_tangent(directions, slopes);
+    const auto narrow = precision::allocate<precision::Field<float>>("narrow", specimen.level.nodes(), steps);
+    const auto rough = precision::allocate<precision::Sums<float>>("rough", specimen.level.nodes(), steps);
+    for (int k = 0; k < steps; ++k) narrow[k].upload(directions[k].download());
+    specimen.soil.apply_tangent(narrow, rough);
     for (int k = 0; k < steps; ++k) {
+      EXPECT_LT(test::relative_error(rough[k].download(), slopes[k].download()),
+                10 * std::numeric_limits<float>::epsilon());
       constexpr double h = 1e-10;
       const auto force = [&](double distance) {
         std::vector<Nodal> moved = increments;

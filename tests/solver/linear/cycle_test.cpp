@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "solver/fem/matrix.hpp"
+#include "solver/linear/inner_vectors.hpp"
 #include "solver/linear/solver.hpp"
 #include "tests/solver/fem/bodies.hpp"
 
@@ -74,16 +75,86 @@ TEST(ParallelCycle, SmoothingLeavesTheCopiesOfASharedNodeAlike) {
   const auto comm = Communicator::world();
   const fem::Body body = buried_box(comm, 0.3);
   const fem::Level level(comm, body, fem::Order::quadratic);
-  const InnerCg<precision::Fp21, 1> cg(level, 1, {Format::fp32, Format::fp16});
-  cg.sets[0].r.upload(test::noise(body, level.grid(), 3));
-  Chebyshev(body, level).smooth(cg, 3);
-  const std::vector<Point> step = cg.sets[0].p.download();
+  using Field = precision::Field<precision::Fp21>;
+  const auto r = precision::allocate<Field>("r", level.nodes(), 1);
+  const auto x = precision::allocate<Field>("x", level.nodes(), 1);
+  r[0].upload(test::noise(body, level.grid(), 3));
+  const BlockJacobi blocks(body, level);
+  Smoother<precision::Fp21, 1>(level, blocks, 3, 1, {Format::fp32, Format::fp16}).smooth(r, x, true);
+  const std::vector<Point> step = x[0].download();
   EXPECT_GT(test::length(step), 0);
   parallel::Mail<Point> mine;
   for (const auto& [rank, nodes] : level.grid().shared) {
     for (const int node : nodes) mine[rank].push_back(step[node]);
   }
   EXPECT_TRUE(comm.exchange(mine) == mine);
+}
+
+TEST(ParallelCycle, TheCornerProductIsTheRestrictionOfTheProduct) {
+  const auto comm = Communicator::world();
+  const fem::Material saturated{.vs = 150, .vp = 1500, .density = 1600};
+  const fem::Body body = test::held_body(test::distorted_ground(comm), {saturated, test::dry_rock});
+  const fem::Level fine(comm, body, fem::Order::quadratic);
+  const fem::Level coarse(comm, body, fem::Order::linear);
+  const auto x = test::field_of(test::noise(body, fine.grid(), 5));
+  const precision::Sums<double> product("product", fine.nodes());
+  fem::Product<double, 1>::apply(fine, {}, x, product);
+  const auto sums = precision::allocate<precision::Sums<double>>("corner sums", coarse.nodes(), 2);
+  Transfer(coarse.grid(), fine.grid()).restrict(test::field_of(product.download()), sums[0]);
+  CornerProduct(coarse, fine).subtract(x, sums[1]);
+  coarse.complete(sums);
+  const std::vector<Point> direct = test::plus(std::vector<Point>(coarse.nodes()), -1, sums[1].download());
+  EXPECT_LT(test::relative_error(direct, sums[0].download()), 100 * std::numeric_limits<double>::epsilon());
+}
+
+TEST(Cycle, TheSmoothingPolynomialDampsItsIntervalWithoutLargePartialProducts) {
+  for (const int degree : {1, 2, 5, 16, 32}) {
+    const std::vector<double> gains = chebyshev_gains(degree);
+    for (double eigenvalue = 0.001; eigenvalue <= 1; eigenvalue += 0.001) {
+      double left = 1;
+      for (const double gain : gains) ASSERT_LT(std::abs(left *= 1 - gain * eigenvalue), 1e3) << degree;
+      ASSERT_LT(std::abs(left), eigenvalue > 0.15 ? 0.8 : 1) << degree;
+    }
+  }
+}
+
+struct Solution {
+  std::vector<Point> x;
+  std::int64_t iterations;
+};
+
+Solution solve_box(const fem::Body& body, const Settings& settings, const std::vector<bool>& zone) {
+  const fem::Level level(Communicator::world(), body, fem::Order::quadratic);
+  Solver solver(body, level, settings, {}, zone);
+  const auto r = test::field_of(test::noise(body, level.grid(), 4));
+  const precision::Field<double> x("x", level.nodes());
+  StepNumbers norms{{std::sqrt(level.comm().sum(local_dot(level.grid().owned, r, r)[0]))}, 1};
+  EXPECT_EQ(solver.solve(elastic_operator(level), {{r}, 1}, norms, {{x}, 1}, 1e-11 * norms[0], 1000),
+            Status::converged);
+  EXPECT_EQ(solver.settings().outer, settings.outer);
+  return {x.download(), solver.iterations().outer};
+}
+
+TEST(ParallelCycle, AZoneAroundThinWallsSavesIterationsAndNeitherItNorFp32ChangesTheAnswer) {
+  const fem::Body body = buried_box(Communicator::world(), 0.2);
+  Settings settings = preset_settings(Preset::automatic);
+  settings.smoothing_degree = 1;
+  settings.zone = Region::none;
+  settings.outer = Format::fp64;
+  const Solution plain = solve_box(body, settings, {});
+
+  std::vector<bool> zone;
+  for (const Point& p : body.mesh.vertices)
+    zone.push_back(std::ranges::max({std::abs(p[0]), std::abs(p[1]), std::abs(p[2])}) < 6.1);
+  settings.zone = Region::rule;
+  settings.zone_degree = 6;
+  settings.outer = Format::fp32;
+  for (const Format storage : {Format::fp32, Format::fp21}) {
+    settings.storage = storage;
+    const Solution helped = solve_box(body, settings, zone);
+    EXPECT_LT(test::measured("iterations", 1.0 * helped.iterations / plain.iterations), 0.7);
+    EXPECT_LT(test::relative_error(helped.x, plain.x), 1e-8);
+  }
 }
 
 TEST(ParallelCycle, TheTrialFindsACheapDegreeAndLeavesNoTrace) {
@@ -94,6 +165,7 @@ TEST(ParallelCycle, TheTrialFindsACheapDegreeAndLeavesNoTrace) {
     const auto flop_with = [&](int degree) {
       Settings settings = preset_settings(Preset::automatic);
       settings.smoothing_degree = degree;
+      settings.open = {};
       Solver solver(body, level, settings, {});
       EXPECT_GT(solver.settings().smoothing_degree, 0);
       EXPECT_EQ(solver.iterations().outer, 0);

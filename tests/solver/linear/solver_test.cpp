@@ -149,6 +149,18 @@ TEST(ParallelGuard, AnOverflowRaisesThePrecisionOnceAndKeepsTheAnswer) {
                       with_formats(Format::fp32, Format::fp32, Format::fp32), Format::fp64);
 }
 
+// Rounding a smooth solution to FP32 leaves more residual in such rock than the load that it answers.
+TEST(ParallelGuard, AnOuterLoopThatDriftsInFp32GoesBackToFp64) {
+  const fem::Material rigid{.vs = 4e5, .vp = 7e5, .density = 2000};
+  const System system({rigid, test::soft_clay});
+  Settings settings = with_formats(Format::fp64, Format::fp64, Format::fp64);
+  settings.outer = Format::fp32;
+  Solver solver(system.body, system.level, settings);
+  EXPECT_LT(system.solve(solver, {system.load(0)})[0], 1e-8);
+  EXPECT_EQ(solver.settings().outer, Format::fp64);
+  EXPECT_EQ(solver.fallbacks(), 0);
+}
+
 // Half precision loses the shear modulus of such soil beside its bulk modulus.
 TEST(ParallelGuard, AStallRaisesThePrecisionOnceAndKeepsTheAnswer) {
   const fem::Material incompressible{.vs = 150, .vp = 4e5, .density = 1600};

@@ -184,9 +184,7 @@ Solved solve(const fem::Body& body, const linear::Settings& settings) {
   const precision::Field<double> x("x", level.nodes());
   const precision::Field<double> r = test::field_of(test::noise(body, level.grid(), 2));
   linear::StepNumbers norms{{std::sqrt(comm.sum(linear::local_dot(level.grid().owned, r, r)[0]))}, 1};
-  const linear::Operator elastic = [&](const auto& in, const auto& out) {
-    fem::Product<double, 1>::apply(level, {}, in[0], out[0]);
-  };
+  const linear::Operator elastic = linear::elastic_operator(level);
   EXPECT_EQ(solver.solve(elastic, {{r}, 1}, norms, {{x}, 1}, 1e-10 * norms[0], 500),
             linear::Status::converged);
   EXPECT_EQ(solver.fallbacks(), 0);

@@ -1,22 +1,27 @@
-#include "solver/linear/chebyshev.hpp"
+#include "solver/linear/block_jacobi.hpp"
 
 #include <Eigen/Eigenvalues>
 
+#include "solver/linear/inner_cg.hpp"
 #include "solver/linear/noise.hpp"
 
 namespace kaname::linear {
-namespace {
 
-/// The coefficients of CG are those of Lanczos' tridiagonal matrix, whose extreme eigenvalues converge first.
-double largest_eigenvalue(const fem::Level& level, const ClusterInverse& clusters) {
+// The estimate is from below, and an eigenvalue much beyond it would be amplified.
+BlockJacobi::BlockJacobi(const fem::Body& body, const fem::Level& level)
+    : level_(level), clusters_(find_clusters(level.comm(), body, level.grid()), level.nodes()),
+      largest_(1.06 * estimate_largest_eigenvalue(body)) {
+}
+
+// The coefficients of CG are those of Lanczos' tridiagonal matrix, whose extreme eigenvalues converge first.
+double BlockJacobi::estimate_largest_eigenvalue(const fem::Body& body) const {
   constexpr std::size_t iterations = 30;
-  const parallel::Communicator& comm = level.comm();
-  const InnerCg<float, 1> solver(level, 1, {precision::Format::fp32, precision::Format::fp32});
+  const parallel::Communicator& comm = level_.comm();
+  const InnerCg<float, 1> solver(level_, 1, {precision::Format::fp32, precision::Format::fp32});
   const auto& vectors = solver.sets[0];
-  fill_with_noise(level, vectors.q);
-  copy(vectors.r, vectors.q);
+  vectors.r.upload(rough_load(body, level_.grid()));
   const auto finish_preconditioning = [&](const auto& z) {
-    clusters.add(1, vectors.r, z);
+    clusters_.add(1, vectors.r, z);
     return comm.sum(local_dot(vectors.owned, vectors.r, z)[0]);
   };
   vectors.start();
@@ -41,12 +46,5 @@ double largest_eigenvalue(const fem::Level& level, const ClusterInverse& cluster
                                   Eigen::VectorXd::Map(beside.data(), size - 1), Eigen::EigenvaluesOnly);
   return spectrum.eigenvalues().maxCoeff();
 }
-
-}  // namespace
-
-// The estimate is from below, and an eigenvalue much beyond it would be amplified.
-Chebyshev::Chebyshev(const fem::Body& body, const fem::Level& level)
-    : clusters_(find_clusters(level.comm(), body, level.grid()), level.nodes()),
-      largest_(1.08 * largest_eigenvalue(level, clusters_)) {}
 
 }  // namespace kaname::linear

@@ -1,0 +1,48 @@
+#include "parallel/huge_pages.hpp"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <cstdlib>
+#include <fstream>
+#include <sstream>
+#include <string>
+#include <vector>
+
+namespace kaname::parallel {
+namespace {
+
+constexpr std::uintptr_t huge_page = 2 << 20;
+constexpr std::uintptr_t least_page = 4096;
+/// MADV_COLLAPSE of Linux 6.1, which older headers lack and older kernels refuse.
+constexpr int collapse = 25;
+
+/// Only pages that are in use already, so that the rank's memory does not grow.
+void collapse_used(std::uintptr_t first, std::uintptr_t last) {
+  std::vector<unsigned char> resident(huge_page / least_page);
+  for (first = (first + huge_page - 1) / huge_page * huge_page; first + huge_page <= last;
+       first += huge_page) {
+    void* start = reinterpret_cast<void*>(first);  // NOLINT(performance-no-int-to-ptr)
+    if (mincore(start, huge_page, resident.data()) == 0 &&
+        10 * std::ranges::count(resident, 1) > 9 * std::ssize(resident))
+      madvise(start, huge_page, collapse);
+  }
+}
+
+}  // namespace
+
+void use_huge_pages() {
+  if (std::getenv("NOHUGE")) return;
+  std::ifstream maps("/proc/self/maps");
+  for (std::string line; std::getline(maps, line);) {
+    std::uintptr_t first = 0;
+    std::uintptr_t last = 0;
+    char dash = 0;
+    std::string access, offset, device, inode;
+    std::istringstream(line) >> std::hex >> first >> dash >> last >> access >> offset >> device >> inode;
+    if (access == "rw-p" && inode == "0") collapse_used(first, last);
+  }
+}
+
+}  // namespace kaname::parallel

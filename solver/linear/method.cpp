@@ -1,0 +1,35 @@
+#include "solver/linear/method.hpp"
+
+#include "solver/fem/product.hpp"
+
+namespace kaname::linear {
+
+using precision::Format;
+
+Operator elastic_operator(const fem::Level& level) {
+  return Operator([&level]<class Real>(const FieldsOf<Real>& in, const SumsOf<Real>& out) {
+    const Format format = std::is_same_v<Real, double> ? Format::fp64 : Format::fp32;
+    for (int k = 0; k < in.count; ++k) fem::Product<Real, 1>::apply(level, {format, format}, in[k], out[k]);
+  });
+}
+
+Method::Method(const fem::Level& fine, const Hierarchy* hierarchy, const Settings& settings)
+    : preconditioner_(settings.design == Design::jacobi  ? make_jacobi(fine)
+                      : settings.storage == Format::fp64 ? make_multilevel<double>(*hierarchy, settings)
+                      : settings.storage == Format::fp32
+                          ? make_multilevel<float>(*hierarchy, settings)
+                          : make_multilevel<precision::Fp21>(*hierarchy, settings)) {
+  if (settings.outer == Format::fp64) {
+    wide_.emplace(fine, settings.steps_at_once);
+  } else {
+    narrow_.emplace(fine, settings.steps_at_once);
+  }
+}
+
+Status Method::solve(const Operator& matrix, const StepFields& r, StepNumbers& norms, const StepFields& x,
+                     const StopRule& stop, Iterations& iterations) {
+  return wide_ ? wide_->solve(matrix, *preconditioner_, r, norms, x, stop, iterations)
+               : narrow_->solve(matrix, *preconditioner_, r, norms, x, stop, iterations);
+}
+
+}  // namespace kaname::linear

@@ -47,7 +47,7 @@ Values difficulty_of(const Neighbourhood& around, const linear::Settings& settin
 
 std::vector<bool> vertices_above(const Values& values, double threshold) {
   std::vector<bool> is_above(values.size());
-  std::ranges::transform(values, is_above.begin(), [&](double value) { return value > threshold; });
+  for (std::size_t v = 0; v < values.size(); ++v) is_above[v] = values[v] > threshold;
   return is_above;
 }
 

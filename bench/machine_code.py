@@ -39,7 +39,9 @@ def report_cuda(program: Path) -> list[str]:
     usage = output("c++filt", text=output("cuobjdump", "-res-usage", program))
     registers = dict(re.findall(r"Function (.*):\n\s*REG:(\d+)", usage))
     kernels = {kernel_name(listing.partition("\n")[0]): listing for listing in listings}
-    print(f"{'tet10 product':<18}{'registers':>10}{'instructions':>14}{'half2':>7}{'atomics':>9}{'spills':>8}")
+    print(
+        f"{'tet10 product':<18}{'registers':>10}{'instructions':>14}{'half2':>7}{'atomics':>9}{'spills':>8}"
+    )
     for name in sorted(filter(None, kernels)):
         codes = Counter(re.findall(r"^\s+/\*\w+\*/\s+(?:@\S+ )?([A-Z0-9]+)", kernels[name], re.MULTILINE))
         half = len(re.findall(r"\bH(?:FMA|ADD|MUL)2(?!\.F32)(?!\S* \w+, -?RZ, RZ)", kernels[name]))
@@ -90,7 +92,9 @@ def tally(code: dict[int, str], counts: Counter[int], marker: str) -> dict[str, 
 def report_a64fx(program: Path) -> list[str]:
     """Counts the instructions that each element costs for one vector, and returns the faults."""
     functions = disassemble(program)
-    half = next(code for symbol, code in functions.items() if re.search(r"half_element_product<.*, 10>", symbol))
+    half = next(
+        code for symbol, code in functions.items() if re.search(r"half_element_product<.*, 10>", symbol)
+    )
     loops = {kernel_name(symbol): code for symbol, code in functions.items() if "operator()(int)" in symbol}
     counts = count_executions(program, [half, *(loops[name] for name in SVE_KERNELS)])
     faults = []

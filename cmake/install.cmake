@@ -2,8 +2,9 @@
 include(CMakePackageConfigHelpers)
 
 # Finds at run time the libraries that it was linked to, wherever a site keeps them.
-set_target_properties(kaname PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+set_target_properties(kaname kaname-kernels PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS kaname DESTINATION bin COMPONENT program)
+install(TARGETS kaname-kernels DESTINATION bin COMPONENT program OPTIONAL)
 install(DIRECTORY cases DESTINATION share/kaname COMPONENT program)
 install(FILES README.md LICENSE DESTINATION share/doc/kaname COMPONENT program)
 install(DIRECTORY docs DESTINATION share/doc/kaname COMPONENT program)

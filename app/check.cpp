@@ -9,6 +9,7 @@
 #include "io/results/json.hpp"
 #include "mesh/geometry.hpp"
 #include "solver/region/difficulty.hpp"
+#include "solver/region/slowness.hpp"
 
 namespace kaname::app {
 namespace {
@@ -145,6 +146,7 @@ class Check : public Command {
   void run(const parallel::Communicator& comm) const override {
     cases::Case input = case_.read(comm);
     if (input.solver.region == linear::Region::ann) region::load_network(comm, input.solver.network);
+    if (input.solver.zone == linear::Region::ann) region::load_zone_network(comm, input.solver.network);
     Findings found{.input = input, .ranks = comm.size()};
     const dynamics::Problem problem =
         cases::dry_run(comm, input, found.warnings, found.quality, &found.structures);

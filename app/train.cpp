@@ -45,8 +45,7 @@ class Train : public Command {
     if (!out_.path.empty()) train(comm, start);
     for (const study::ModelSource& model : tests) {
       for (const auto score : {study::score_network, study::score_cures})
-        if (score == study::score_cures || !std::getenv("ONLYZONE"))
-          say("\n" + study::table_text(score(comm, model, out_.path.empty() ? from_ : out_.path)));
+        say("\n" + study::table_text(score(comm, model, out_.path.empty() ? from_ : out_.path)));
     }
   }
 

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <cstdlib>
 #include <fstream>
 #include <sstream>
 #include <string>
@@ -33,7 +32,6 @@ void collapse_used(std::uintptr_t first, std::uintptr_t last) {
 }  // namespace
 
 void use_huge_pages() {
-  if (std::getenv("NOHUGE")) return;
   std::ifstream maps("/proc/self/maps");
   for (std::string line; std::getline(maps, line);) {
     std::uintptr_t first = 0;

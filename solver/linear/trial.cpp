@@ -4,7 +4,6 @@
 #include <ctime>
 #include <limits>
 
-#include "solver/linear/knob.hpp"
 #include "solver/linear/method.hpp"
 #include "solver/linear/noise.hpp"
 
@@ -69,15 +68,14 @@ class DesignSearch {
     least_ = price(method);
   }
 
-  /// False if the candidate is so much dearer than the best that going further that way is no use.
+  /// False if the candidate is no cheaper than the best, so that going further that way is no use.
   bool consider(const Settings& candidate) {
     Method method = system_.method(candidate);
     const double offer = price(method);
-    if (knob("HIST", 0) && system_.level().comm().is_root())
-      printf("  design %d degree %d zone %d: %.3f its/digit %.2f\n", int(candidate.design),
-             candidate.smoothing_degree, candidate.zone_degree, offer / least_, iterations_a_digit);
-    if (offer < least_) std::tie(best, least_) = std::pair(candidate, offer);
-    return offer < 1.05 * least_;  // Whole iterations make the price that uneven.
+    const bool is_cheaper = offer < least_;
+    // Later candidates take longer iterations, and the first of those flatter them.
+    if (offer < 0.95 * least_) std::tie(best, least_) = std::pair(candidate, offer);
+    return is_cheaper;
   }
 
   Settings best;
@@ -139,9 +137,6 @@ Timing time_iterations(TrialSystem& system, const Settings& settings) {
                         comm.min(running / cost.seconds) > 0.9};
     if (digits > 0 && timing.seconds < fastest.seconds) fastest = timing;
   }
-  if (knob("HIST", 0) && comm.is_root())
-    printf("  formats %d %d: %.4f wait %.2f core %d\n", int(settings.storage), int(settings.halo),
-           fastest.seconds, fastest.waiting_share, fastest.had_a_core);
   return fastest;
 }
 
@@ -150,7 +145,7 @@ Timing time_iterations(TrialSystem& system, const Settings& settings) {
 Settings choose_design(const fem::Body& body, Hierarchy& hierarchy, Settings settings,
                        const std::vector<bool>& vertex_in_zone) {
   // Below this many iterations a digit, the cheapest cycle is not what holds the solve back.
-  const double good_enough = knob("GOOD", 4.5);
+  constexpr double good_enough = 4.5;
   const bool degree_is_open = settings.smoothing_degree == 0;
   const bool zone_is_open = settings.zone != Region::none && settings.zone_degree == 0;
   const bool design_is_open = std::exchange(settings.open.design, false) && degree_is_open;
@@ -160,8 +155,6 @@ Settings choose_design(const fem::Body& body, Hierarchy& hierarchy, Settings set
   settings.smoothing_degree = lowest;
   const int steps_at_once = std::exchange(settings.steps_at_once, 1);
   DesignSearch search(body, hierarchy, settings);
-  if (knob("HIST", 0) && hierarchy.fine.comm().is_root())
-    printf("  its/digit %.2f\n", search.iterations_a_digit);
   if (search.iterations_a_digit > good_enough) {
     if (degree_is_open) search_degrees(search);
     if (zone_is_open) hierarchy.add_zone(body, vertex_in_zone);

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "parallel/profile.hpp"
-#include "solver/linear/knob.hpp"
 #include "solver/region/difficulty.hpp"
 #include "solver/region/features.hpp"
 #include "solver/region/slowness.hpp"
@@ -56,15 +55,9 @@ std::vector<bool> choose_zone(const Neighbourhood& around, const linear::Setting
   const Values slowness = settings.zone == linear::Region::measured
                               ? measure_slowness(around, rule_vertices(around))
                               : predict_slowness(around, load_zone_network(around.comm(), settings.network));
-  if (knob("HIST", 0)) {
-    Values s = slowness;
-    std::ranges::sort(s);
-    printf("slowness");
-    for (double q : {.1, .3, .5, .7, .8, .9, .95, .99, .9999}) printf(" %.2f", s[q * s.size()]);
-    printf(" share %.3f\n",
-           share_above(around.comm(), around.element_max(slowness), knob("ZT", hard_slowness)));
-  }
-  return vertices_above(slowness, knob("ZT", hard_slowness));
+  // Where most of the mesh is slow, a higher degree everywhere is the same cure without the transfers.
+  if (share_above(around.comm(), around.element_max(slowness), hard_slowness) > 0.6) return {};
+  return vertices_above(slowness, hard_slowness);
 }
 
 void choose_region(const Neighbourhood& around, const linear::Settings& settings, Selection& selection) {

@@ -156,18 +156,11 @@ std::vector<double> choose_sides(const parallel::Communicator& comm, const mesh:
   return sides;
 }
 
-}  // namespace
-
-CutWeights weigh_cuts(const parallel::Communicator& comm, const mesh::Part& part,
-                      std::span<const Material> materials, std::vector<Cut> cuts) {
-  if (cuts.empty()) return {};
-  const mesh::Mesh& mesh = part.mesh;
-  const Locator locator(mesh);
+CutWeights weigh_as_given(const parallel::Communicator& comm, const mesh::Mesh& mesh, const Locator& locator,
+                          std::span<const Material> materials, const std::vector<Cut>& cuts) {
   std::vector<std::vector<int>> cut_to_elements;
-  for (Cut& cut : cuts) {
-    cut.at = cut.at - part.origin;
-    cut_to_elements.push_back(touching_elements(mesh, locator, cut));
-  }
+  cut_to_elements.reserve(cuts.size());
+  for (const Cut& cut : cuts) cut_to_elements.push_back(touching_elements(mesh, locator, cut));
   keep_members(comm, mesh, materials, cuts, cut_to_elements);
   const std::vector<double> sides = choose_sides(comm, mesh, cuts, cut_to_elements);
 
@@ -191,6 +184,61 @@ CutWeights weigh_cuts(const parallel::Communicator& comm, const mesh::Part& part
     }
   }
   comm.sum(weights.areas);
+  return weights;
+}
+
+/// A part of an element has parasitic shear, which cancels over two of them: the period of a mirrored grid.
+std::vector<Cut> widened(const parallel::Communicator& comm, const mesh::Mesh& mesh, std::vector<Cut> cuts,
+                         const std::vector<CutTerm>& terms) {
+  std::vector<double> periods(cuts.size());
+  for (const CutTerm& term : terms) {
+    const Point sideways = cross(cuts[term.cut].axis, cuts[term.cut].across);
+    const auto [low, high] =
+        std::ranges::minmax(mesh.corners(term.element), {}, [&](const Point& x) { return dot(sideways, x); });
+    periods[term.cut] = std::max(periods[term.cut], 2 * dot(sideways, high - low));
+  }
+  comm.max(periods);
+  for (std::size_t k = 0; k < cuts.size(); ++k) {
+    if (cuts[k].width < 2 * periods[k])
+      cuts[k].width = periods[k] * std::ceil(cuts[k].width / periods[k] - 1e-6);
+  }
+  return cuts;
+}
+
+/// Makes a widened strip's term that of the strip, exactly so where stresses are linear along its width.
+void narrow(CutTerm& term, const Point& sideways, double ratio) {
+  for (CornerIntegrals* integrals : {&term.volume, &term.inertia}) {
+    for (int v = 0; v < 4; ++v) {
+      double* lever = integrals->lever[v];
+      const double excess = (1 - ratio * ratio) * dot(sideways, {lever[0], lever[1], lever[2]});
+      for (int c = 0; c < 3; ++c) lever[c] = ratio * (lever[c] - excess * sideways[c]);
+      integrals->plain[v] *= ratio;
+    }
+  }
+}
+
+}  // namespace
+
+CutWeights weigh_cuts(const parallel::Communicator& comm, const mesh::Part& part,
+                      std::span<const Material> materials, std::vector<Cut> cuts) {
+  if (cuts.empty()) return {};
+  for (Cut& cut : cuts) cut.at = cut.at - part.origin;
+  const Locator locator(part.mesh);
+  CutWeights weights = weigh_as_given(comm, part.mesh, locator, materials, cuts);
+  const std::vector<Cut> wide_cuts = widened(comm, part.mesh, cuts, weights.terms);
+  const CutWeights wide = weigh_as_given(comm, part.mesh, locator, materials, wide_cuts);
+
+  const auto ratio = [&](int k) { return weights.areas[k] / wide.areas[k]; };
+  const auto goes_on_alike = [&](int k) {
+    return std::abs(ratio(k) * wide_cuts[k].width / cuts[k].width - 1) < 0.01;
+  };
+  std::erase_if(weights.terms, [&](const CutTerm& term) { return goes_on_alike(term.cut); });
+  for (const CutTerm& term : wide.terms) {
+    if (!goes_on_alike(term.cut)) continue;
+    narrow(weights.terms.emplace_back(term), cross(cuts[term.cut].axis, cuts[term.cut].across),
+           ratio(term.cut));
+  }
+  std::ranges::stable_sort(weights.terms, {}, &CutTerm::cut);
   return weights;
 }
 

@@ -38,7 +38,8 @@ struct CutWeights {
 
 /// Elements are clipped to a cut's width, but taken whole across it, where a curved member leaves its
 /// rectangle. A cut along faces of the mesh takes the layer on its narrower side, or both if they are alike.
-/// All ranks give the same cuts, in the user's coordinates. Collective.
+/// A narrow strip of a member that goes on alike to both sides takes the mean over two or four elements'
+/// width. All ranks give the same cuts, in the user's coordinates. Collective.
 CutWeights weigh_cuts(const parallel::Communicator& comm, const mesh::Part& part,
                       std::span<const Material> materials, std::vector<Cut> cuts);
 

@@ -1,4 +1,5 @@
 #include "signal/series.hpp"
+#include "signal/spectra.hpp"
 #include "store/archive.hpp"
 #include "tests/io/results/recording.hpp"
 #include "tests/support/cases.hpp"
@@ -27,20 +28,21 @@ store::File open_fields(const CommonFolder& folder) {
   return store::File::open(Communicator::self(), folder.path() / fields_file, {"kaname-fields", 1});
 }
 
-/// The stress at a depth of 4 m is what accelerates the soil above it.
+/// The impulse of the stress at a depth of 4 m is the momentum of the soil above it.
 void expect_stress_to_balance_inertia(const CommonFolder& folder) {
   auto stresses = folder.table("stresses/4.csv");
-  std::vector<Point> inertia(stresses["time"].size());
-  std::vector<Point> stress;
+  const std::vector<double> x = signal::integrate(stresses["szx"], 0.01);
+  const std::vector<double> y = signal::integrate(stresses["syz"], 0.01);
+  std::vector<Point> impulse;
+  for (std::size_t n = 0; n < x.size(); ++n) impulse.push_back({-x[n], -y[n], 0});
+  std::vector<Point> momentum(x.size());
   for (int depth = 0; depth < 5; ++depth) {
     auto motion = folder.table(fmt::format("receivers/{}.csv", depth));
     const double mass = 1600 * std::array{1, 4, 2, 4, 1}[depth] / 3.0;
-    for (std::size_t n = 0; n < inertia.size(); ++n)
-      inertia[n] = inertia[n] - mass * Point{motion["ax"][n], motion["ay"][n], 0};
+    for (std::size_t n = 0; n < x.size(); ++n)
+      momentum[n] = momentum[n] + mass * Point{motion["vx"][n], motion["vy"][n], 0};
   }
-  for (std::size_t n = 0; n < inertia.size(); ++n)
-    stress.push_back({stresses["szx"][n], stresses["syz"][n], 0});
-  EXPECT_LT(test::measured("stress", test::relative_error(stress, inertia)), 0.02);
+  EXPECT_LT(test::measured("impulse", test::relative_error(impulse, momentum)), 0.02);
   EXPECT_LT(signal::peak(stresses["szx"]), 0.7 * 1600 * 150 * 150 * signal::peak(stresses["gzx"]));
 }
 
@@ -68,7 +70,13 @@ void expect_maps_to_match_receiver(const CommonFolder& folder) {
   EXPECT_FLOAT_EQ(file.read<float>("surface/pga")[node], measures["pga"][1]);
   EXPECT_FLOAT_EQ(file.read<float>("surface/pgv")[node], measures["pgv"][1]);
   EXPECT_NEAR(file.read<float>("surface/jma_intensity")[node], measures["jma_intensity"][1], 0.1);
-  EXPECT_NEAR(folder.table("spectra/0.csv")["x"][0] / measures["pga_x"][1], 1, 0.02);
+  auto motion = folder.table("receivers/0.csv");
+  auto spectra = folder.table("spectra/0.csv");
+  const auto response =
+      signal::response_spectrum({motion["ax"], motion["ay"], motion["az"]}, 0.01, std::array{1.0})[0];
+  EXPECT_EQ(spectra["period"][66], 1);
+  EXPECT_NEAR(spectra["y"][66], response.along[1], 1e-9);
+  EXPECT_NEAR(spectra["rotd50"][66], response.rotd50, 1e-9);
   EXPECT_NEAR(folder.table("input_spectra.csv")["x"][0] / signal::peak(folder.table("input.csv")["ax"]), 1,
               0.02);
   EXPECT_EQ(file.rows("surface/faces"), 2 * (1 + 4 * 8));

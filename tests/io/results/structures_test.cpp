@@ -79,12 +79,14 @@ TEST(ParallelSections, AStripOfAThinWallCarriesItsShare) {
   // The wall is one element thick, five times thinner than its elements are long, and one body with its
   // footing.
   const std::string text = cantilever_case("2.4, 8.0") + section_at("strip", "2.2, 5.0, 5.0", "0.4, 3.0") +
+                           section_at("metre", "2.2, 4.5, 5.0", "0.4, 1.0") +
                            section_at("foot", "2.2, 5.0, 0.0", "0.4, 6.0");
   const CommonFolder folder;
   Recording(Communicator::world(), folder, text,
             {"ground.layers.0.material=concrete", "material.concrete.poisson=0"}, {}, push_slowly)
       .run();
   EXPECT_LT(test::measured("strip", beam_error(folder, "strip", 5, 1.2)), 0.03);
+  EXPECT_LT(test::measured("metre", beam_error(folder, "metre", 5, 0.4)), 0.03);
   EXPECT_LT(test::measured("foot", beam_error(folder, "foot", 0, 2.4)), 0.03);
 }
 

@@ -24,13 +24,28 @@ struct Shares {
   double velocity = 0;
 };
 
+/// Fades over `count` samples at each end, since a cut through a motion holds all frequencies.
+std::vector<double> faded(std::vector<double> samples, double count) {
+  for (std::size_t n = 0; n < count; ++n) {
+    const double gain = std::pow(std::sin(std::numbers::pi / 2 * n / count), 2);
+    samples[n] *= gain;
+    samples[samples.size() - 1 - n] *= gain;
+  }
+  return samples;
+}
+
+/// NaN for a motion that is too short to tell.
 Shares motion_above(const dynamics::Problem& problem, double frequency) {
+  constexpr int least_periods = 4;
+  const double samples_per_period = 1 / (frequency * problem.step);
+  if (problem.acceleration.size() < least_periods * samples_per_period) return {NAN, NAN};
   Shares above;
   Shares whole;
-  for (int c = 0; c < 3 && !problem.acceleration.empty(); ++c) {
-    std::vector<double> a(problem.acceleration.size());
-    for (std::size_t n = 0; n < a.size(); ++n) a[n] = problem.acceleration[n][c];
-    const std::vector<double> v = signal::integrate(a, problem.step);
+  for (int c = 0; c < 3; ++c) {
+    std::vector<double> given(problem.acceleration.size());
+    for (std::size_t n = 0; n < given.size(); ++n) given[n] = problem.acceleration[n][c];
+    const std::vector<double> a = faded(given, samples_per_period);
+    const std::vector<double> v = faded(signal::integrate(given, problem.step), samples_per_period);
     for (const auto& [shares, from] : {std::pair{&above, frequency}, {&whole, 0.0}}) {
       shares->acceleration += signal::power_above(a, problem.step, from);
       shares->velocity += signal::power_above(v, problem.step, from);
@@ -81,7 +96,7 @@ Check check_frequency(const parallel::Communicator& comm, const dynamics::Proble
   Shares above = motion_above(problem, resolved);
   for (const dynamics::Source& source : problem.sources) {
     const Shares more = source_above(source, resolved);
-    if (more.acceleration > above.acceleration) above = more;
+    if (!(more.acceleration <= above.acceleration)) above = more;
   }
   Check check{"frequency",
               {{"mesh", in_mesh},
@@ -89,7 +104,7 @@ Check check_frequency(const parallel::Communicator& comm, const dynamics::Proble
                {"softened", softened},
                {"acceleration_above", above.acceleration},
                {"velocity_above", above.velocity}}};
-  if (above.acceleration <= max_unresolved_share) return check;
+  if (!(above.acceleration > max_unresolved_share)) return check;
   check.warning = fmt::format(
       "the {} resolves up to {:.3g} Hz, but {:.0f} % of the input's squared acceleration and {:.0f} % of its "
       "squared "

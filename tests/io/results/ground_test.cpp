@@ -144,10 +144,12 @@ TEST(ParallelChecks, WarnOfCoarseMeshesLargeStrainsAndLooseSteps) {
     overrides.insert(overrides.begin(), {"time.duration=0.5", "mesh.size=2"});
     return Recording(Communicator::world(), folder, column_case(), overrides).run().warnings();
   };
-  EXPECT_THAT(warnings({"mesh.size=8", "material.clay.vs=30", "motion.scale=1e-3"}),
+  EXPECT_THAT(warnings({"mesh.size=8", "material.clay.vs=30", "motion.scale=1e-3", "time.duration=1.5"}),
               testing::ElementsAre(HasSubstr("the mesh resolves up to 3 Hz")));
-  EXPECT_THAT(warnings({"time.step=0.05"}),
+  EXPECT_THAT(warnings({"time.step=0.05", "motion.synthetic.duration=2", "time.duration=2"}),
               testing::ElementsAre(HasSubstr("the time step resolves up to 2 Hz")));
+  EXPECT_THAT(warnings({"time.start=0.3", "time.duration=0.41"}), testing::IsEmpty())
+      << "cut ends are no high frequencies";
   EXPECT_THAT(warnings({"motion.scale=100"}),
               testing::Contains(HasSubstr("in 'clay', whose model holds up to")));
   EXPECT_THAT(warnings({"solver.tolerance=0.01"}),

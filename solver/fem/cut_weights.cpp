@@ -37,6 +37,15 @@ std::vector<Piece> clip(const std::vector<Piece>& pieces, const Point& direction
   return kept;
 }
 
+/// The area of the pieces in a plane `gap` to twice that along `normal`, which is clear of faces in the cut's
+/// own.
+double area_beside(const std::vector<Piece>& pieces, const Point& normal, double gap) {
+  double volume = 0;
+  for (const Piece& slice : clip(clip(pieces, normal, 2 * gap), -1 * normal, -gap))
+    volume += std::abs(mesh::signed_volume(slice));
+  return volume / gap;
+}
+
 /// An element, with positions from a cut's middle.
 struct CutElement {
   CutElement(const mesh::Mesh& mesh, int element, const Cut& cut)
@@ -180,7 +189,8 @@ CutWeights weigh_as_given(const parallel::Communicator& comm, const mesh::Mesh& 
       element.integrate(pieces, {1, 1, 1, 1}, 1, term.volume);
       element.integrate(pieces, w, density, term.inertia);
       element.integrate(clip(pieces, -1 * cut.axis, 0), {1, 1, 1, 1}, -density, term.inertia);
-      for (const double volume : term.volume.plain) weights.areas[k] += volume * dot(cut.axis, gradient);
+      weights.areas[k] +=
+          area_beside(pieces, sides[k] < 1 ? cut.axis : -1 * cut.axis, CutElement::tolerance(cut));
     }
   }
   comm.sum(weights.areas);
@@ -230,7 +240,7 @@ CutWeights weigh_cuts(const parallel::Communicator& comm, const mesh::Part& part
 
   const auto ratio = [&](int k) { return weights.areas[k] / wide.areas[k]; };
   const auto goes_on_alike = [&](int k) {
-    return std::abs(ratio(k) * wide_cuts[k].width / cuts[k].width - 1) < 0.01;
+    return std::abs(ratio(k) * wide_cuts[k].width / cuts[k].width - 1) < 0.03;
   };
   std::erase_if(weights.terms, [&](const CutTerm& term) { return goes_on_alike(term.cut); });
   for (const CutTerm& term : wide.terms) {

@@ -113,7 +113,7 @@ TEST(ParallelGround, OnlyYieldingAndDampingDissipate) {
   }
 }
 
-TEST(ParallelGround, DissipationIsTheAreaOfTheLoops) {
+TEST(Ground, DissipationIsTheAreaOfTheLoops) {
   // One layer of elements in slow shear, under a heavy cap.
   const CommonFolder folder;
   const cases::Overrides cap{
@@ -138,7 +138,7 @@ TEST(ParallelGround, DissipationIsTheAreaOfTheLoops) {
   EXPECT_TRUE(std::ranges::is_sorted(energy["dissipated"]));
 }
 
-TEST(ParallelChecks, WarnOfCoarseMeshesLargeStrainsAndLooseSteps) {
+TEST(Checks, WarnOfCoarseMeshesLargeStrainsAndLooseSteps) {
   const auto warnings = [](cases::Overrides overrides) {
     const CommonFolder folder;
     overrides.insert(overrides.begin(), {"time.duration=0.5", "mesh.size=2"});

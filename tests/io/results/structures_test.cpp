@@ -75,7 +75,7 @@ TEST(ParallelSections, ACantileverHasTheForcesOfBeamTheory) {
   }
 }
 
-TEST(ParallelSections, AStripOfAThinWallCarriesItsShare) {
+TEST(Sections, AStripOfAThinWallCarriesItsShare) {
   // The wall is one element thick, five times thinner than its elements are long, and one body with its
   // footing.
   const std::string text = cantilever_case("2.4, 8.0") + section_at("strip", "2.2, 5.0, 5.0", "0.4, 3.0") +

@@ -14,7 +14,7 @@ Settings preset_settings(Preset preset) {
     settings.design = Design::cycle;
     settings.outer = Format::fp32;
     settings.assemble_coarse = true;
-    settings.region = Region::rule;
+    settings.region = Region::ann;
     settings.coarse_tolerance = 0.4;
     settings.region_tolerance = 0.25;
     settings.zone = Region::ann;

@@ -185,7 +185,9 @@ Settings choose_formats(const fem::Body& body, const Hierarchy& hierarchy, Setti
     Settings candidate = settings;
     candidate.*setting = value;
     const Timing timing = time_iterations(system, candidate);
-    if (share * timing.seconds < clear_gain * best.seconds)
+    if (!(share * timing.seconds < clear_gain * best.seconds)) return;
+    // The machine may just have been busier before, so the best so far gets another chance.
+    if (share * timing.seconds < clear_gain * time_iterations(system, settings).seconds)
       std::tie(settings, best) = std::pair(candidate, timing);
   };
   if (open.arithmetic && precision::half_is_native) consider(&Settings::arithmetic, Format::fp16, 1);

@@ -70,7 +70,7 @@ TEST_F(Program, InspectGivesNoPeakWithoutAUnit) {
 
 TEST_F(Program, ExportWritesASystemThatItsSolutionSatisfies) {
   EXPECT_THAT(kaname("export tiny.toml --step 6 --out system.h5").err, HasSubstr("from 1 to 5"));
-  succeed("export tiny.toml --step 3 --out system.h5", 2);
+  succeed("export tiny.toml --step 3 --out system.h5 --set solver.tolerance=1e-8", 2);
   EXPECT_EQ(kaname("export tiny.toml --step 3 --out system.h5").status, 2);
 
   const auto file =

@@ -78,6 +78,7 @@ void visit_kernels(double unknowns, const Visit& visit) {
   const Specimen specimen(unknowns);
   visit_products(specimen, visit);
   visit_vector_work(specimen, visit);
+  visit_transfers(specimen, visit);
   visit_soil(specimen, visit);
 }
 

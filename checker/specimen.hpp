@@ -42,6 +42,7 @@ inline constexpr precision::Format format_of = std::is_same_v<Storage, double>  
 
 void visit_products(const Specimen& specimen, const Visit& visit);
 void visit_vector_work(const Specimen& specimen, const Visit& visit);
+void visit_transfers(const Specimen& specimen, const Visit& visit);
 void visit_soil(const Specimen& specimen, const Visit& visit);
 
 }  // namespace kaname::checker

@@ -43,14 +43,16 @@ void read_one(const store::File& file, const std::filesystem::path& path, const 
       fmt::format("a network may have up to {} hidden layers of 1 to {} units", max_hidden_layers, max_width);
   require(file.rows(prefix + "hidden") <= max_hidden_layers, too_large);
   network.hidden = file.read<std::int32_t>(prefix + "hidden");
-  require(std::ranges::all_of(network.hidden, [](int width) { return width >= 1 && width <= max_width; }),
+  require(std::all_of(network.hidden.begin(), network.hidden.end(),
+                      [](int width) { return width >= 1 && width <= max_width; }),
           too_large);
   require(file.rows(prefix + "parameters") == layer_starts(network.widths()).back(),
           "this network is damaged: its parameters do not fit its layers");
   network.parameters = file.read<float>(prefix + "parameters");
   require(file.attribute<std::int64_t>(prefix + "checksum") == checksum(network),
           "this network is damaged: its checksum is wrong");
-  require(std::ranges::all_of(network.parameters, [](float value) { return std::isfinite(value); }),
+  require(std::all_of(network.parameters.begin(), network.parameters.end(),
+                      [](float value) { return std::isfinite(value); }),
           "this network is damaged: a parameter is not finite");
 }
 

@@ -74,7 +74,8 @@ void fill_gaps(std::vector<double>& heights) {
       if (before[line] != no_height) continue;
       double sum = 0;
       int count = 0;
-      for (const auto& [di, dj] : {std::pair{-1, 0}, {1, 0}, {0, -1}, {0, 1}}) {
+      for (const auto& [di, dj] :
+           std::initializer_list<std::pair<int, int>>{{-1, 0}, {1, 0}, {0, -1}, {0, 1}}) {
         const double height = before[std::clamp(line / raster + dj, 0, raster - 1) * raster +
                                      std::clamp(line % raster + di, 0, raster - 1)];
         if (height == no_height) continue;

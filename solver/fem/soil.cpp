@@ -64,8 +64,10 @@ Soil::Soil(const Level& level, const Body& body, const std::vector<Material>& ma
     if (slot % batch_size == 0) tangent_floats += SoilMemory::tangent_floats;
     const std::int64_t tangent = tangent_floats - SoilMemory::tangent_floats + slot % batch_size;
     soil_elements_ += SoilMemory::lanes;
-    packs.push_back({history_floats, tangent, material_to_first_spring[m], materials[m].springs});
-    history_floats += (materials[m].springs + 1) * SoilMemory::strain_floats;
+    const int pack_floats = (materials[m].springs + 1) * SoilMemory::strain_floats;
+    if (slot % SoilMemory::stride == 0) history_floats += pack_floats;
+    const std::int64_t history = history_floats - pack_floats + slot % SoilMemory::stride;
+    packs.push_back({history, tangent, material_to_first_spring[m], materials[m].springs});
   }
   memory_ = {precision::upload("soil packs", packs),
              precision::upload("springs", springs),

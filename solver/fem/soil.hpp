@@ -8,7 +8,9 @@ namespace kaname::fem {
 /// The memory of the yielding elements, kept at their four Gauss points in packs of one register of doubles.
 struct SoilMemory {
   static constexpr int lanes = precision::native_lanes<double>;
-  static constexpr int strain_floats = 4 * 5 * lanes;
+  /// From one component to the next. A GPU's threads interleave theirs, so that they read neighbours.
+  static constexpr int stride = precision::gpu_shape ? batch_size : lanes;
+  static constexpr int strain_floats = 4 * 5 * stride;
   static constexpr int tangent_floats = 4 * 15 * batch_size;
 
   struct Pack {

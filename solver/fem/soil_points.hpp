@@ -47,11 +47,11 @@ KANAME_INLINE void subtract_relief(const Element<V>& element, Deviator<V> (&reli
 }
 
 KANAME_INLINE Doubles load_floats(const float* from, int i) {
-  return precision::load_floats<double>(from + i * SoilMemory::lanes);
+  return precision::load_floats<double>(from + i * SoilMemory::stride);
 }
 
 KANAME_INLINE void store_floats(float* to, int i, const Doubles& values) {
-  precision::store_floats(to + i * SoilMemory::lanes, values);
+  precision::store_floats(to + i * SoilMemory::stride, values);
 }
 
 KANAME_INLINE Deviator<Doubles> load_strain(const float* from) {

@@ -72,9 +72,11 @@ class DesignSearch {
   bool consider(const Settings& candidate) {
     Method method = system_.method(candidate);
     const double offer = price(method);
+    // Later candidates take fewer and longer iterations. The first of those flatter them, so on a few ranks
+    // they must win clearly. On more, they also save messages, which the price leaves out, and so win a tie.
+    const double margin = system_.level().comm().size() < 4 ? 0.95 : 1.03;
     const bool is_cheaper = offer < least_;
-    // Later candidates take longer iterations, and the first of those flatter them.
-    if (offer < 0.95 * least_) std::tie(best, least_) = std::pair(candidate, offer);
+    if (offer < margin * least_) std::tie(best, least_) = std::pair(candidate, std::min(offer, least_));
     return is_cheaper;
   }
 

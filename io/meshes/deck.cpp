@@ -18,6 +18,17 @@ std::string as_keyword(std::string_view text) {
   return word;
 }
 
+/// Abaqus lets a word be cut short. Gives the first of `words` that starts so, or else the word itself.
+std::string spelled_out(std::string word, std::size_t least, std::initializer_list<std::string_view> words) {
+  const auto* whole = std::ranges::find_if(words, [&](std::string_view w) { return w.starts_with(word); });
+  return word.size() >= least && whole != words.end() ? std::string(*whole) : std::move(word);
+}
+
+std::string as_parameter(std::string_view text) {
+  return spelled_out(as_keyword(text), 1,
+                     {"ELSET", "GENERATE", "INPUT", "INSTANCE", "NAME", "PART", "SYSTEM", "TYPE"});
+}
+
 bool starts_with_letter(std::string_view text) {
   return !text.empty() && std::isalpha(static_cast<unsigned char>(text[0])) != 0;
 }
@@ -40,7 +51,8 @@ Deck::Deck(const std::filesystem::path& path, char marker) : marker_(marker) { o
 
 std::string Deck::keyword_of(std::string_view line, char marker) {
   if (!line.starts_with(marker)) return {};
-  return as_keyword(line.substr(1, line.find(',') - 1));
+  return spelled_out(as_keyword(line.substr(1, line.find(',') - 1)), 4,
+                     {"ELEMENT", "ELSET", "INCLUDE", "INSTANCE", "SYSTEM"});
 }
 
 void Deck::open(const std::filesystem::path& path) {
@@ -111,13 +123,13 @@ Deck::Parameters Deck::take_parameters() {
     split_fields(line, fields_);
     for (const std::string_view field : fields_) {
       const std::size_t equals = field.find('=');
-      parameters[as_keyword(field.substr(0, equals))] =
+      parameters[as_parameter(field.substr(0, equals))] =
           equals == std::string_view::npos ? "" : unquoted(trim(field.substr(equals + 1)));
     }
     // A comma at the end continues the line, but some programs also leave one before the data.
     if (!line.ends_with(',')) return parameters;
     line = peek_in_source();
-    const bool has_parameters = line.find('=') != std::string_view::npos || as_keyword(line) == "GENERATE";
+    const bool has_parameters = line.find('=') != std::string_view::npos || as_parameter(line) == "GENERATE";
     if (!starts_with_letter(line) || !has_parameters) return parameters;
   }
 }

@@ -18,7 +18,7 @@ class Deck {
   /// `marker` starts a keyword line: '*' or '!'.
   Deck(const std::filesystem::path& path, char marker);
 
-  /// The keyword of a line, in upper case without blanks; empty if it is not a keyword line.
+  /// The keyword of a line, spelled out in upper case without blanks; empty if it is not a keyword line.
   static std::string keyword_of(std::string_view line, char marker);
 
   /// Moves to the next keyword, past any data. False at the end.

@@ -160,6 +160,13 @@ TEST_F(MeshFiles, AnInstanceMayBringItsOwnMesh) {
   expect_sample(read(replaced(text, "*Node", "*End Part\n*Instance, name=A, part=\"Two, small\"\n*Node")));
 }
 
+TEST_F(MeshFiles, AbaqusWordsMayBeCutShort) {
+  const MeshFile file = read(
+      "*NODE\n1,0,0,0\n2,1,0,0\n3,0,1,0\n4,0,0,1\n*Elem, ty=C3D4, els=all\n1,1,2,3,4\n2,1,2,3,4\n3,1,2,3,4\n"
+      "*Else, el=run, gen\n1, 3\n*Element Output\nS\n");
+  EXPECT_EQ(members_of(file), (Members{{"all", {0, 1, 2}}, {"run", {0, 1, 2}}}));
+}
+
 TEST_F(MeshFiles, IncludesAreReadFromTheMeshsFolderOnly) {
   std::filesystem::create_directory(scratch.path() / "sub");
   scratch.write("sub/nodes.inp", "40, 0, 0, 3");

@@ -26,6 +26,7 @@ struct Findings {
   std::vector<std::string> warnings;
   mesh::Structures structures;
   std::vector<fem::Material> solved_materials;  ///< The case's, and then further bands of depth.
+  std::vector<double> material_to_height;       ///< The mean of its elements.
 
   std::int64_t dofs() const { return 3 * quality.nodes; }
   double step_frequency() const { return 1 / (steps_per_period * input.step); }
@@ -74,13 +75,32 @@ struct Findings {
     return listed;
   }
   double frequency(std::size_t material) const {
-    return input.materials[material].vs /
-           (cases::elements_per_wavelength * quality.materials[material].max_size);
+    // Waves mostly rise, so tall cells count by their height.
+    const double size = std::max(quality.materials[material].max_size, material_to_height[material]);
+    return input.materials[material].vs / (cases::elements_per_wavelength * size);
   }
   double mesh_frequency() const {
     return frequency(std::ranges::min(materials_in_use(), {}, [&](std::size_t m) { return frequency(m); }));
   }
 };
+
+/// Bands of depth count towards their soil. Collective.
+std::vector<double> mean_heights(const parallel::Communicator& comm, const dynamics::Problem& problem) {
+  const mesh::Mesh& mesh = problem.part.mesh;
+  std::vector<double> heights(problem.materials.size()), counts(heights.size());
+  for (std::size_t element = 0; element < mesh.elements.size(); ++element) {
+    const int own = mesh.element_to_material[element];
+    const int material = problem.materials[own].band_of < 0 ? own : problem.materials[own].band_of;
+    const auto [low, high] =
+        std::ranges::minmax(mesh.corners(element), {}, [](const Point& p) { return p[2]; });
+    heights[material] += high[2] - low[2];
+    ++counts[material];
+  }
+  comm.sum(heights);
+  comm.sum(counts);
+  for (std::size_t m = 0; m < heights.size(); ++m) heights[m] /= std::max(counts[m], 1.0);
+  return heights;
+}
 
 std::string as_json(const Findings& found) {
   const mesh::Quality& quality = found.quality;
@@ -153,6 +173,7 @@ class Check : public Command {
     input.materials = cases::mesh_materials(input, found.structures);
     found.steps = problem.steps;
     found.solved_materials = problem.materials;
+    found.material_to_height = mean_heights(comm, problem);
     warn(found.warnings);
     comm.on_root([&] { say(json_ ? as_json(found) : as_text(found)); });
   }

@@ -71,9 +71,15 @@ bool add_units(const Text& text, std::size_t line, char separator, const std::ve
     return false;
   for (std::size_t i = 0; i < row.cells.size(); ++i) {
     const auto inside = records::words(row.cells[i], "()[]");
-    if (!inside.empty()) header.cells[i] += fmt::format(" ({})", inside[0]);
+    if (inside.empty() || squeezed(records::split_label(header.cells[i]).unit) == squeezed(inside[0]))
+      continue;
+    header.cells[i] += fmt::format(" ({})", inside[0]);
   }
   return true;
+}
+
+bool names_a_summary(const std::string& cell) {
+  return records::is_one_of(squeezed(cell), {"total", "sum", "average", "mean", "合計"});
 }
 
 /// Such as "1,200", which is either of two numbers.
@@ -156,6 +162,7 @@ void Sheet::add_row(const Text& text, std::size_t line, std::size_t width) {
   const auto filled =
       std::ranges::count_if(row.cells, [](const std::string& cell) { return !squeezed(cell).empty(); });
   if (filled == 0 || (filled == 1 && count_numeric(row) == 0)) return;
+  if (std::ranges::any_of(row.cells, names_a_summary)) return;
   // "#2, 4.0, 150" is a numbered row, unless the first column is one of values.
   const auto is_first_value = [](const auto& entry) {
     return entry.second.index == 0 && entry.second.heading->units != nullptr;
@@ -231,17 +238,18 @@ std::optional<double> Sheet::number(const Row& row, std::string_view key) const 
   if (cell.empty()) return {};
   const Column& column = key_to_column_.at(key);
   double factor = column.unit != nullptr ? column.unit->factor : 1;
-  const auto percent = std::ranges::find(*column.heading->units, "%", &UnitFactor::name);
-  if (cell.ends_with('%') && percent != column.heading->units->end()) {
-    cell = records::trimmed(cell.substr(0, cell.size() - 1));
-    factor = percent->factor;
+  // A cell may carry its own unit, as in "2 %".
+  for (const UnitFactor& unit : *column.heading->units) {
+    if (!cell.ends_with(unit.name)) continue;
+    const std::string_view digits = records::trimmed(cell.substr(0, cell.size() - unit.name.size()));
+    if (!records::to_number(digits)) continue;
+    cell = digits;
+    factor = unit.factor;
   }
   const std::optional<double> value = records::to_number(cell);
   if (!value || !std::isfinite(*value) || (separator_ != ';' && may_have_thousands(cell))) {
-    fail(row,
-         fmt::format(
-             "has '{}' for {}. Write a plain number, with no mark for thousands and its unit in the header.",
-             records::excerpt(text(row, key)), key));
+    fail(row, fmt::format("has '{}' for {}. Write a plain number, with no mark for thousands.",
+                          records::excerpt(text(row, key)), key));
   }
   return factor * *value;
 }

@@ -40,7 +40,7 @@ class Sheet {
   Sheet(std::string file, std::string_view bytes, const std::vector<Heading>& headings,
         std::string_view required, std::string_view example);
 
-  /// At least one; without blank rows, comments and notes.
+  /// At least one; without blank rows, comments, notes and totals.
   const std::vector<Row>& rows() const { return rows_; }
   const std::vector<std::string>& unknown_labels() const { return unknown_labels_; }
   bool has(std::string_view key) const { return key_to_column_.contains(key); }

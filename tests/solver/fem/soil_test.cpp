@@ -274,6 +274,33 @@ TEST(Hysteresis, TheCycleOfSpringsIsThatOfAnElement) {
   }
 }
 
+// When the strain has long gone round a circle, each yielding spring's slip follows it on a smaller one, at
+// the end of a tangent as long as the spring's radius.
+TEST(Hysteresis, StressOnACircleOfStrainIsThatOfTrailingSprings) {
+  constexpr double strain = 2e-3;
+  constexpr int steps_per_turn = 1000;
+  const Material soil = yielding(test::soft_clay, 1e-3, 0.2);
+  Point expected{strain, 0, 0};
+  for (const auto& [share, radius] : fit_springs(soil)) {
+    const double sine = std::min(radius / strain, 1.0);
+    expected = expected + share * strain * Point{sine * sine - 1, sine * std::sqrt(1 - sine * sine), 0};
+  }
+  ShearTest cube(soil, {1, 0, 0}, {0, 0, 1});
+  const Nodal across = ShearTest(soil, {0, 1, 0}, {0, 0, 1}).unit;
+  Nodal forces;
+  for (int n = 0; n <= 3 * steps_per_turn; ++n) {
+    const double angle = 2 * pi * n / steps_per_turn;
+    const Nodal x = test::plus(Nodal(across.size()), strain * std::cos(angle), cube.unit);
+    forces = cube.specimen.accept(
+        test::plus(test::plus(x, strain * std::sin(angle), across), -1, cube.specimen.displacement));
+  }
+  Point stress{};
+  for (std::size_t n = 0; n < forces.size(); ++n) {
+    stress = stress + 1 / cube.modulus * Point{dot(forces[n], cube.unit[n]), dot(forces[n], across[n]), 0};
+  }
+  EXPECT_LT(test::measured("stress", test::relative_error({stress}, {expected})), 0.005);
+}
+
 TEST(Hysteresis, FollowsMasingsRulesInAnyDirection) {
   const Material material = yielding(test::soft_clay, 1e-3, 0.2);
   const auto backbone = [&](double strain) {

@@ -34,15 +34,16 @@ fem::Body body_of(const mesh::Mesh& whole, const std::vector<int>& elements, con
   return body;
 }
 
+/// Only the lower triangle is to be used.
 Sparse assemble_with(const fem::Moduli& moduli, fem::Body& body, const fem::Grid& grid) {
   body.moduli = {moduli};
   const fem::BlockMatrix blocks = fem::assemble(body, grid);
   Sparse matrix(3 * grid.nodes(), 3 * grid.nodes());
-  matrix.reserve(9 * std::ssize(blocks.blocks));
+  matrix.reserve(5 * std::ssize(blocks.blocks));
   for (int row = 0; row < matrix.rows(); ++row) {
     matrix.startVec(row);
     for (auto k = blocks.row_starts[row / 3]; k < blocks.row_starts[row / 3 + 1]; ++k) {
-      for (int j = 0; j < 3; ++j) {
+      for (int j = 0; j < 3 && 3 * blocks.columns[k] + j <= row; ++j) {
         matrix.insertBack(row, 3 * blocks.columns[k] + j) = blocks.blocks[k][3 * (row % 3) + j];
       }
     }
@@ -51,27 +52,31 @@ Sparse assemble_with(const fem::Moduli& moduli, fem::Body& body, const fem::Grid
   return matrix;
 }
 
-/// At a shear-wave speed of 1, by Rayleigh and Ritz from the deflections under inertia along x and along y.
-/// That finds the sway in the weaker direction, and passes over the modes of light wings.
-double sway_period(fem::Body body) {
+Eigen::VectorXd times(const Sparse& matrix, const Eigen::VectorXd& vector) {
+  return matrix.selfadjointView<Eigen::Lower>() * vector;
+}
+
+/// At a shear-wave speed of 1, by Rayleigh and Ritz from the deflections under triangular loads along x and
+/// y. That finds the sway in the weaker direction, and passes over the modes of light wings.
+double sway_period(fem::Body body, double base) {
   constexpr double bulk = 2 * (1 + building_poisson) / (3 * (1 - 2 * building_poisson));
   const fem::Grid grid(parallel::Communicator::self(), body, fem::Order::quadratic);
   const Sparse stiffness = assemble_with({.shear = 1, .bulk = bulk, .varying_bulk = bulk}, body, grid);
   const Sparse mass = assemble_with({.inertia = 1}, body, grid);
-  Eigen::ConjugateGradient<Sparse, Eigen::Lower | Eigen::Upper> solver(stiffness);
+  Eigen::ConjugateGradient<Sparse, Eigen::Lower> solver(stiffness);
   solver.setTolerance(0.02);  // The period's error is about its square.
   std::array<Eigen::VectorXd, 2> shapes;
   for (const int axis : {0, 1}) {
     Eigen::VectorXd& shape = shapes[axis];
     shape.setZero(mass.rows());
     for (int node = 0; node < grid.nodes(); ++node) {
-      shape[3 * node + axis] = fem::node_is_fixed(body, grid, node) ? 0 : 1;
+      shape[3 * node + axis] = fem::node_position(body, grid, node)[2] - base;
     }
-    for (int pass = 0; pass < 2; ++pass) shape = solver.solve((mass * shape).normalized());
+    shape = solver.solve(times(mass, shape).normalized());
   }
   const auto project = [&](const Sparse& matrix) {
-    const Eigen::VectorXd first = matrix * shapes[0];
-    return Point{shapes[0].dot(first), shapes[1].dot(first), shapes[1].dot(matrix * shapes[1])};
+    const Eigen::VectorXd first = times(matrix, shapes[0]);
+    return Point{shapes[0].dot(first), shapes[1].dot(first), shapes[1].dot(times(matrix, shapes[1]))};
   };
   // The larger root of det(M - x K) = 0 is 1 / omega^2.
   const Point k = project(stiffness), m = project(mass);
@@ -89,7 +94,8 @@ void tune_periods(const mesh::Mesh& mesh, std::vector<mesh::Building>& buildings
   }
   for (mesh::Building& building : buildings) {
     building.vs =
-        sway_period(body_of(mesh, material_to_elements[building.material], building)) / building.period;
+        sway_period(body_of(mesh, material_to_elements[building.material], building), building.base) /
+        building.period;
   }
 }
 

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 #include "city/plane.hpp"
 
 namespace kaname::maps {
@@ -45,15 +47,28 @@ Shape tidied(const Shape& shape, double tolerance) {
   return Shape(pieces);
 }
 
-/// Tidying moves edges, and may bring them too near to others. Then it is tried again, with more room.
+/// Whether no two parts of the outline touch, or nearly.
+bool is_open(const Shape& shape) {
+  std::set<Point2> corners;  // The clearance overlooks corners that coincide.
+  for (const Polygon& piece : shape.polygons()) {
+    for (const city::Ring& ring : piece) {
+      if (!std::ranges::all_of(ring, [&](const Point2& corner) { return corners.insert(corner).second; }))
+        return false;
+    }
+  }
+  return shape.is_valid() && shape.clearance() > 0.5 * detail;
+}
+
+/// Tidying may bring edges too near to others, and pieces may meet at a corner. Then the shape is shrunk a
+/// little.
 Shape fit_between(const Shape& drawn, const Shape& window, const Shape& others) {
-  const Shape closed = drawn.grown(0.49 * detail).grown(-0.49 * detail) & window;
+  constexpr double radius = 0.49 * detail;
+  const Shape closed = drawn.grown(radius).grown(-radius) & window;
   for (const double room : {1.0, 1.2, 1.5, 2.0, 3.0}) {
-    const double radius = 0.49 * room * detail;
     const Shape free = closed - others.grown(room * detail);
     for (const double tolerance : {0.4 * detail, 0.1 * detail}) {
-      Shape built = tidied(free.grown(-radius).grown(radius) & window, tolerance);
-      if (built.area() > 0 && built.is_valid() && built.clearance() > 0.5 * detail &&
+      Shape built = tidied(free.grown(-room * radius).grown(radius) & window, tolerance);
+      if (built.area() > 0 && is_open(built) &&
           (others.area() == 0 || built.distance(others) > 0.6 * detail)) {
         return built;
       }

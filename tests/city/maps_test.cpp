@@ -106,7 +106,7 @@ TEST_F(Map, ATowerDrawnOnItsPodiumStays) {
 }
 
 TEST_F(Map, AnyJumbleOfFootprintsMeshes) {
-  for (int seed = 0; seed < 3; ++seed) {
+  for (int seed = 0; seed < 4; ++seed) {
     Random random(seed);
     std::vector<std::string> features;
     for (int i = 0; i < 25; ++i) {

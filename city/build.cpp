@@ -117,6 +117,15 @@ void compare_volumes(const mesh::Mesh& labelled, const Site& site, std::vector<s
   }
 }
 
+void note_sliver(const mesh::Mesh& mesh, std::vector<std::string>& warnings) {
+  const mesh::Quality quality = mesh::measure(mesh);
+  if (quality.min_shape >= 0.01) return;
+  warnings.push_back(fmt::format(
+      "a sliver of shape {:.2g} is left at {}, and may slow the solver. Two faces nearly meet there: "
+      "make them coincide, or part them.",
+      quality.min_shape, mesh::to_text(quality.worst_position)));
+}
+
 mesh::Mesh mesh_site(const Site& site) {
   const std::vector<double> sizes = label_sizes(site);
   check_size(site, sizes);
@@ -159,6 +168,7 @@ Model build(const Plan& plan) {
   model.mesh.material_names = plan.material_names;
   for (const fem::Material& added : added_materials(structures, {}))
     model.mesh.material_names.push_back(added.name);
+  note_sliver(model.mesh, model.warnings);
   tune_periods(model.mesh, structures.buildings);
   return model;
 }

@@ -49,6 +49,21 @@ void check_overrides(const BuildingMap& map, const Footprints& footprints) {
   }
 }
 
+void note_guesses(const BuildingMap& map, const mesh::Structures& structures,
+                  std::vector<std::string>& warnings) {
+  if (structures.guessed_heights > 0) {
+    warnings.push_back(
+        fmt::format("{}: {} of {} buildings have neither height nor storeys, and are taken as {:g} m high.",
+                    map.file.string(), structures.guessed_heights, structures.kept, map.default_height));
+  }
+  const auto skipped = std::ranges::count(structures.omitted, false, &mesh::OmittedBuilding::ignored);
+  if (skipped > std::ranges::count(map.overrides, true, &BuildingOverride::skip)) {
+    warnings.push_back(fmt::format(
+        "{}: {} of its buildings in the model were skipped. `kaname check` lists them, with the reasons.",
+        map.file.string(), skipped));
+  }
+}
+
 fem::Material solid(std::string name, double vs, double density, double damping) {
   return {std::move(name), vs, vs * std::sqrt((2 - 2 * building_poisson) / (1 - 2 * building_poisson)),
           density, damping};
@@ -105,6 +120,7 @@ std::vector<Foundation> raise_buildings(const Plan& plan, const Ground& ground, 
   structures.omitted = std::move(footprints.omitted);
   structures.map_area = footprints.map_area;
   structures.crs = footprints.crs_name;
+  note_guesses(map, structures, warnings);
   return foundations;
 }
 

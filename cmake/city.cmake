@@ -25,7 +25,7 @@ function(kaname_city_module name)
   set_target_properties(kaname_${name} PROPERTIES PREFIX "" OUTPUT_NAME ${name} INSTALL_RPATH_USE_LINK_PATH ON
                         LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/kaname)
   add_dependencies(kaname_city_modules kaname_${name})
-  install(TARGETS kaname_${name} LIBRARY DESTINATION lib/kaname)
+  install(TARGETS kaname_${name} LIBRARY DESTINATION lib/kaname COMPONENT program)
 endfunction()
 
 if(KANAME_CITY AND NOT CMAKE_CROSSCOMPILING)

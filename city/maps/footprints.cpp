@@ -7,7 +7,7 @@
 namespace kaname::maps {
 namespace {
 
-constexpr std::size_t max_buildings = 20'000;
+constexpr std::size_t max_buildings = 10'000;
 
 Point2 middle_of_buildings(const FeatureFile& file) {
   Extent extent;

@@ -15,7 +15,7 @@ vs = 150.0                   # shear-wave speed, m/s
 poisson = 0.4                # or vp
 density = 1600.0             # kg/m3
 damping = 0.02               # small-strain ratio
-model = "ramberg-osgood"     # or "elastic", the default
+model = "ramberg-osgood"     # or "darendeli", "gqh", "table", or "elastic", the default
 reference_strain = 1.0e-3    # engineering shear strain at which G/G0 = 1/2
 max_damping = 0.20
 
@@ -37,6 +37,8 @@ layers = [                   # top down; the last one goes on below the model
   { material = "clay", thickness = 15.0 },
   { material = "rock", thickness = 5.0 },
 ]
+# profile = "borehole.csv"   # instead of layers: a table of depths, speeds and densities
+# water_table = 2.0          # its depth; only sets the confinement for soil curves
 
 [[box]]                      # replaces what it overlaps, and may rise above the ground
 name = "tunnel"
@@ -44,6 +46,10 @@ material = "concrete"
 min = [15.0, 5.0, -11.0]
 max = [25.0, 15.0, -5.0]
 wall = 1.0                   # hollow, with walls this thick; solid without it
+
+# [buildings]                # a real district; make the ground wider than it
+# file = "district.geojson"  # footprints with heights: GeoJSON, GeoPackage or Shapefile
+# centre = [139.76, 35.67]   # in the file's coordinates; becomes the middle of the ground
 
 [mesh]
 size = 5.0                   # or max_frequency; `kaname check` tells what the mesh resolves
@@ -71,8 +77,17 @@ at = [20.0, 10.0]            # [x, y] alone means the top of the model there
 name = "tunnel-floor"
 at = [20.0, 10.0, -10.0]
 
+[[section]]                  # forces and moments where a rectangle cuts a wall, slab or column
+name = "wall-foot"
+at = [15.5, 10.0, -9.5]
+axis = [0.0, 0.0, 1.0]       # along the member
+across = [1.0, 0.0, 0.0]     # through its thickness
+size = [1.0, 6.0]            # thickness, and the width of the strip
+
 [output]
-# fields_every = 0.1         # seconds between snapshots of the whole model, for ParaView
+# surface_every = 0.05       # seconds between snapshots of the surface, for animations in ParaView
+# fields_every = 0.1         # likewise of the whole model
+# checkpoint_every = 0.5     # likewise of the state, from which `kaname run --resume` goes on
 )";
 
 class Init : public Command {

@@ -22,7 +22,7 @@ class Report : public Command {
   Usage usage() override {
     return {"report",
             "Writes report.html afresh from a result folder",
-            "kaname report results/site",
+            "kaname report results/half",
             {{.name = "DIR", .target = &folder_, .help = "The result folder of a run", .required = true}}};
   }
 

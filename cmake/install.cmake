@@ -3,11 +3,11 @@ include(CMakePackageConfigHelpers)
 
 # Finds at run time the libraries that it was linked to, wherever a site keeps them.
 set_target_properties(kaname kaname-kernels PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
-install(TARGETS kaname DESTINATION bin COMPONENT program)
-install(TARGETS kaname-kernels DESTINATION bin COMPONENT program OPTIONAL)
-install(DIRECTORY cases DESTINATION share/kaname COMPONENT program)
-install(FILES README.md LICENSE DESTINATION share/doc/kaname COMPONENT program)
-install(DIRECTORY docs DESTINATION share/doc/kaname COMPONENT program)
+install(TARGETS kaname DESTINATION bin)
+install(TARGETS kaname-kernels DESTINATION bin OPTIONAL)
+install(DIRECTORY cases DESTINATION share/kaname)
+install(FILES README.md LICENSE DESTINATION share/doc/kaname)
+install(DIRECTORY docs DESTINATION share/doc/kaname)
 
 # The headers choose the SIMD width by the compiler's flags, so their users need the same ones.
 add_library(kaname_library INTERFACE)

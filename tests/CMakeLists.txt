@@ -46,6 +46,15 @@ add_test(NAME parallel_staged_on_3_ranks COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC
 set_tests_properties(kernels PROPERTIES ENVIRONMENT "${mpi_environment}" TIMEOUT 1200)
 set_tests_properties(parallel_staged_on_3_ranks PROPERTIES ENVIRONMENT "${mpi_environment};KANAME_HALO=staged")
 
+# The report in a browser, the manual's commands and the Debian packages, for a build on Debian's own libraries.
+if(TARGET trilinos_kokkoscore AND NOT CMAKE_CROSSCOMPILING)
+  foreach(name report docs install)
+    add_test(NAME product_${name} COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/product/${name}_test.py)
+    set_tests_properties(product_${name} PROPERTIES
+      ENVIRONMENT "${mpi_environment};KANAME_BUILD=${PROJECT_BINARY_DIR}" TIMEOUT 1200)
+  endforeach()
+endif()
+
 if(COMMAND kaname_split_off_device_code)
   cmake_language(DEFER CALL kaname_split_off_device_code)
 endif()

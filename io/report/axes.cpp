@@ -65,9 +65,9 @@ Scale::Scale(const Axis& axis, double least, double most, double from, double to
     if (!axis.min) min -= margin;
   }
   // Labels stand further apart side by side than one above another, and more so if they are long.
-  const double label_room = to < from                                                    ? 26
-                            : std::max(std::abs(min), std::abs(max)) >= 1e5 && !axis.log ? 70
-                                                                                         : 42;
+  const double size = std::max(std::abs(min), std::abs(max));
+  const double label_width = !axis.log && (size >= 1e5 || size < 0.01) ? 70 : 45;
+  const double label_room = to < from ? 26 : label_width;
   const double room = std::max(2.0, std::abs(to - from) / label_room);
   if (axis.log) {
     const double margin = std::pow(max / min, 0.04);

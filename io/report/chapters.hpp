@@ -1,6 +1,5 @@
 #pragma once
 
-#include <map>
 #include <string>
 #include <vector>
 
@@ -22,8 +21,6 @@ using Headlines = std::vector<Headline>;
 /// Whether to trust the run: how it ended, its warnings and checks, and the scope of the analysis.
 std::string verdict_html(const Run& run, const std::vector<std::string>& gaps);
 
-/// The drift ratio of each building that has a material of its own, by that material.
-using Drifts = std::map<int, double>;
 Drifts read_drifts(const Run& run, const Scene& scene);
 
 std::string model_html(const Run& run, const Scene& scene, const Drifts& drifts);

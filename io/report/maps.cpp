@@ -34,6 +34,13 @@ std::set<int> standing_materials(const Scene& scene, const Sight& top) {
   return materials;
 }
 
+/// The name of a buried receiver tells its depth, since the map is not of its motion.
+Marker marker_of(const Entry& receiver, const Sight& top) {
+  const Point at{receiver.number("at.0"), receiver.number("at.1"), receiver.number("at.2")};
+  const double depth = top.at(at).nearness - at[2];
+  return {receiver.text("name") + (depth >= 1 ? fmt::format(", {:.0f} m down", depth) : ""), at};
+}
+
 /// The model from above: footprints in outline, and the cavities below the ground in dashes.
 class Plan {
  public:
@@ -64,10 +71,8 @@ class Plan {
         inks_[p] = inks_[p - 1] = inks_[p - width] = Ink::outline;
       }
     }
-    for (const Entry& receiver : run.receivers) {
-      if (run.receivers.size() > max_markers) break;
-      markers_.push_back({receiver.text("name"), {receiver.number("at.0"), receiver.number("at.1"), 0}});
-    }
+    if (run.receivers.size() > max_markers) return;
+    for (const Entry& receiver : run.receivers) markers_.push_back(marker_of(receiver, top_));
   }
 
   const Sheet& sheet() const { return sheet_; }
@@ -136,27 +141,31 @@ std::vector<Triangle> surface_triangles(const store::File& fields) {
 
 struct Quantity {
   const char* name;
+  const char* short_name;
   const char* unit;  ///< Empty for the intensity.
   const char* dataset;
 };
 
 // Runs of the first version have no surface, and their peaks include the vertical motion.
-const std::vector<Quantity> surface_quantities{{"Peak ground velocity", "m/s", "surface/pgv"},
-                                               {"Peak ground acceleration", "m/s²", "surface/pga"},
-                                               {"JMA seismic intensity", "", "surface/jma_intensity"}};
-const std::vector<Quantity> volume_quantities{{"Peak ground velocity", "m/s", "peak_velocity"},
-                                              {"Peak ground acceleration", "m/s²", "peak_acceleration"}};
+const std::vector<Quantity> surface_quantities{
+    {"Peak ground velocity", "Ground PGV", "m/s", "surface/pgv"},
+    {"Peak ground acceleration", "Ground PGA", "m/s²", "surface/pga"},
+    {"JMA seismic intensity", "JMA intensity", "", "surface/jma_intensity"}};
+const std::vector<Quantity> volume_quantities{
+    {"Peak ground velocity", "Ground PGV", "m/s", "peak_velocity"},
+    {"Peak ground acceleration", "Ground PGA", "m/s²", "peak_acceleration"}};
 
 std::string quantity_html(const Plan& plan, const Quantity& quantity, const std::vector<float>& values,
                           Headlines& headlines) {
   const auto [least, most] = range_of(values);
   if (least > most) return "";
   if (*quantity.unit == '\0') {
-    headlines.push_back({quantity.name, fmt::format("{:.2f}", most), "",
-                         fmt::format("class {}; at least {:.2f}", intensity_class(most), least)});
+    headlines.push_back(
+        {quantity.short_name, fmt::format("{:.2f}", most), "", "class " + intensity_class(most)});
     return plan.map_html(quantity.name, values, intensity_shades(least, most));
   }
-  headlines.push_back({quantity.name, number_text(most), quantity.unit, "at least " + number_text(least)});
+  headlines.push_back(
+      {quantity.short_name, number_text(most), quantity.unit, "lowest " + number_text(least)});
   return plan.map_html(quantity.name, values, linear_shades(quantity.unit, least, most));
 }
 
@@ -179,7 +188,8 @@ std::string maps_html(const Run& run, const store::File& fields, const Scene& sc
   if (const auto [least, most] = range_of(roofs); least <= most) {
     maps += plan.map_html("Drift ratio of buildings", roofs, linear_shades("%", 0, most));
   }
-  return grid_html(maps, true) +
+  // Three maps fill one row, and two or four fill rows of two.
+  return grid_html(maps, !has_surface || !drifts.empty()) +
          note_html(fmt::format("Peaks are {}. What stands on the ground is grey, cavities below it are "
                                "dashed, and triangles are "
                                "receivers.{}",

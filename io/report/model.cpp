@@ -50,7 +50,7 @@ std::string strain_limits_html(const Entry& summary) {
 }  // namespace
 
 std::string model_html(const Run& run, const Scene& scene, const Drifts& drifts) {
-  const MaterialColours colours(scene, drifts.empty() ? scene.material_names.size() : drifts.begin()->first);
+  const MaterialColours colours(scene, drifts);
   const Point size = scene.bounds.max - scene.bounds.min;
   const std::string whole =
       fmt::format("From the south-east: {} × {} × {} m, in {} quadratic tetrahedra.", number_text(size[0]),

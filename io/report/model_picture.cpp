@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <numeric>
 
 #include "io/report/markup.hpp"
 
@@ -16,6 +17,11 @@ constexpr int structure_colours = 6;
 constexpr int building_colour = layer_colours + structure_colours;
 constexpr int light_levels = 17;  // For each colour; with the background, they fill the 256 of a palette.
 constexpr std::size_t max_legend_entries = 40;
+
+/// "clay" of "clay at 4.8-6.5 m".
+std::string without_band(const std::string& name) {
+  return name.ends_with(" m") ? name.substr(0, name.rfind(" at ")) : name;
+}
 
 View oblique_view(const Scene& scene) {
   constexpr double azimuth = 0.55;
@@ -67,25 +73,30 @@ const std::vector<Colour>& material_palette() {
   return palette;
 }
 
-MaterialColours::MaterialColours(const Scene& scene, std::size_t first_building)
-    : material_to_colour(scene.material_names.size(), building_colour) {
+MaterialColours::MaterialColours(const Scene& scene, const Drifts& buildings)
+    : material_to_colour(scene.material_names.size()) {
   const std::map<int, double>& tops = scene.layer_tops;
-  std::vector<int> order;
-  for (int m = 0; m < std::min(first_building, scene.material_names.size()); ++m) order.push_back(m);
+  std::vector<int> order(material_to_colour.size());
+  std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, std::greater(),
                            [&](int m) { return tops.contains(m) ? tops.at(m) : -HUGE_VAL; });
-  const auto list = [&](std::string_view name, int colour) {
-    legend_html += fmt::format(R"(<li><i style="background:{}"></i>{})",
-                               colour_text(material_palette()[colour]), escaped(name));
-  };
+  std::map<std::string, int> name_to_colour;
   int layers = 0;
   int others = 0;
+  const auto next_colour = [&](int m) {
+    if (buildings.contains(m)) return building_colour;
+    return tops.contains(m) ? layers++ % layer_colours : layer_colours + others++ % structure_colours;
+  };
   for (const int m : order) {
-    material_to_colour[m] =
-        tops.contains(m) ? layers++ % layer_colours : layer_colours + others++ % structure_colours;
-    if (layers + others <= max_legend_entries) list(scene.material_names[m], material_to_colour[m]);
+    if (!scene.material_is_used[m]) continue;
+    const std::string name = buildings.contains(m) ? "buildings" : without_band(scene.material_names[m]);
+    const auto [entry, is_new] = name_to_colour.try_emplace(name);
+    if (is_new) entry->second = next_colour(m);
+    material_to_colour[m] = entry->second;
+    if (!is_new || name_to_colour.size() > max_legend_entries) continue;
+    legend_html += fmt::format(R"(<li><i style="background:{}"></i>{})",
+                               colour_text(material_palette()[entry->second]), escaped(name));
   }
-  if (order.size() < material_to_colour.size()) list("buildings", building_colour);
   legend_html = "<ul class=\"legend\">" + legend_html + "</ul>\n";
 }
 

@@ -9,8 +9,8 @@ namespace kaname::report {
 
 /// Earth colours for the layers, and cool ones for what stands in and on them.
 struct MaterialColours {
-  /// The materials from `first_building` on belong to one building each, and share a colour.
-  MaterialColours(const Scene& scene, std::size_t first_building);
+  /// The materials of `buildings` share a colour, and so do a soil's bands of depth.
+  MaterialColours(const Scene& scene, const Drifts& buildings);
 
   std::vector<int> material_to_colour;  ///< Places in `material_palette`.
   std::string legend_html;

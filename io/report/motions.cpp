@@ -72,8 +72,10 @@ Plot period_plot(const Run& run, const std::string& title, const std::string& la
 std::string spectrum_html(const Run& run, const Csv& spectra, const std::optional<Csv>& input) {
   Plot plot = period_plot(run, "Response spectrum, 5 % damping", "Pseudo-acceleration (m/s²)");
   plot.lines = component_lines(spectra, "period", "");
-  for (Line& line : input ? component_lines(*input, "period", "") : std::vector<Line>()) {
-    line.name = "input " + line.name;
+  if (!input) return figure_html(plot_svg(plot), "");
+  plot.lines.push_back({.name = "input", .dashed = true, .colour = grey});
+  for (Line& line : component_lines(*input, "period", "")) {
+    line.name.clear();
     line.dashed = true;
     plot.lines.push_back(std::move(line));
   }
@@ -88,7 +90,7 @@ std::vector<double> ratio(std::vector<double> values, const std::vector<double>&
   return values;
 }
 
-std::string amplification_html(const Run& run, const Csv& spectra, const Csv& input) {
+std::string amplification_html(const Run& run, const Csv& spectra, const Csv& input, double duration) {
   const bool vertical = peak_of(input.numbers("rotd50")) == 0;
   const auto response = [&](const Csv& table) { return table.numbers(vertical ? "z" : "rotd50"); };
   const auto fourier = [&](const Csv& table) {
@@ -96,7 +98,9 @@ std::string amplification_html(const Run& run, const Csv& spectra, const Csv& in
   };
   Plot plot =
       period_plot(run, vertical ? "Vertical amplification" : "Horizontal amplification", "Receiver / input");
-  const std::vector<double> periods = input.numbers("period");
+  std::vector<double> periods = input.numbers("period");
+  // A run that is shorter than two periods says more about its own abrupt end than about the site.
+  std::erase_if(periods, [&](double period) { return period > duration / 2; });
   plot.lines = {
       {vertical ? "response" : "response, RotD50", periods, ratio(response(spectra), response(input), 0)},
       {.name = "Fourier", .x = periods, .y = ratio(fourier(spectra), fourier(input), 0.03), .colour = 4},
@@ -144,11 +148,11 @@ std::optional<Csv> optional_csv(const Run& run, const std::optional<Entry>& entr
 }  // namespace
 
 std::string measures_html(const Run& run, Headlines& headlines) {
-  Table table{{"", "PGA\nm/s²", "PGV\nm/s", "PGD\nm", "Arias\nm/s", "JMA intensity\n(class)"}};
+  Table table{{"", "PGA\nm/s²", "PGV\nm/s", "PGD\nm", "Arias\nm/s", "JMA\n(class)"}};
   if (run.input) {
     table.rows.push_back(measures_row("Input, " + run.input->text("kind"), *run.input));
-    headlines.insert(headlines.begin(), {"Input acceleration", number_text(run.input->number("pga")), "m/s²",
-                                         fmt::format("{}; {} m/s", run.input->text("kind"),
+    headlines.insert(headlines.begin(), {"Input PGA", number_text(run.input->number("pga")), "m/s²",
+                                         fmt::format("{}; PGV {} m/s", run.input->text("kind"),
                                                      number_text(run.input->number("pgv")))});
   }
   for (std::size_t k = 0; k < std::min(run.receivers.size(), max_receiver_rows); ++k) {
@@ -168,11 +172,13 @@ std::string input_html(const Run& run) {
 }
 
 std::string receiver_html(const Run& run, const Entry& receiver, int max_points) {
-  std::string plots = histories_html(Csv(run.file(receiver, "file")), max_points);
+  const Csv motion(run.file(receiver, "file"));
+  const std::vector<double> times = motion.numbers("time");
+  std::string plots = histories_html(motion, max_points);
   if (const std::optional<Csv> spectra = optional_csv(run, receiver, "spectra")) {
     const std::optional<Csv> input = optional_csv(run, run.input, "spectra");
     plots += spectrum_html(run, *spectra, input);
-    if (input) plots += amplification_html(run, *spectra, *input);
+    if (input && !times.empty()) plots += amplification_html(run, *spectra, *input, times.back() - times[0]);
   }
   if (const std::optional<Csv> stresses = optional_csv(run, receiver, "stresses")) {
     plots += loops_html(*stresses, max_points);

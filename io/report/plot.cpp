@@ -14,7 +14,7 @@ namespace kaname::report {
 namespace {
 
 constexpr double frame_left = 58;
-constexpr double frame_right = drawing_width - 14;
+constexpr double frame_right = drawing_width - 20;
 constexpr double frame_height = 170;
 constexpr double legend_row = 17;
 

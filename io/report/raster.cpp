@@ -66,14 +66,19 @@ Point Facet::normal() const {
   return 1 / norm(area) * area;
 }
 
+Point Sight::project(const Point& p) const {
+  return {(dot(p, view_.right) - view_.min[0]) / (view_.max[0] - view_.min[0]) * view_.width - 0.5,
+          (view_.max[1] - dot(p, view_.up)) / (view_.max[1] - view_.min[1]) * view_.height - 0.5,
+          dot(p, cross(view_.right, view_.up))};
+}
+
+const Sight::Pixel& Sight::at(const Point& p) const {
+  const Point place = project(p);
+  const auto nearest = [](double v, int size) { return std::lround(std::fmin(std::fmax(v, 0), size - 1)); };
+  return pixels_[nearest(place[1], view_.height) * view_.width + nearest(place[0], view_.width)];
+}
+
 void Sight::draw(std::span<const Facet> facets, const std::function<bool(const Point&)>& shows) {
-  const Point towards = cross(view_.right, view_.up);
-  // The middles of the pixels are at whole numbers.
-  const auto project = [&](const Point& p) {
-    return Point{(dot(p, view_.right) - view_.min[0]) / (view_.max[0] - view_.min[0]) * view_.width - 0.5,
-                 (view_.max[1] - dot(p, view_.up)) / (view_.max[1] - view_.min[1]) * view_.height - 0.5,
-                 dot(p, towards)};
-  };
   for (const Facet& facet : facets) {
     const auto& [a, b, c] = facet.corners;
     const std::array p{project(a), project(b), project(c)};

@@ -65,6 +65,8 @@ class Sight {
   const View& view() const { return view_; }
   std::size_t size() const { return pixels_.size(); }
   const Pixel& operator[](std::size_t pixel) const { return pixels_[pixel]; }
+  /// The pixel that is nearest to where a point appears.
+  const Pixel& at(const Point& p) const;
 
   /// Whether `differ` holds between this pixel and the one to its right or the one below.
   template <class Test>
@@ -78,6 +80,9 @@ class Sight {
   bool at_outline(std::size_t pixel) const;
 
  private:
+  /// The column, the row and the nearness. The middles of pixels are at whole numbers.
+  Point project(const Point& p) const;
+
   View view_;
   std::vector<Pixel> pixels_;
 };

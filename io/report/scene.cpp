@@ -153,6 +153,7 @@ void cut_elements(const store::File& fields, Scene& scene) {
     if (material < 0 || material >= std::ssize(scene.material_names)) {
       throw InputError("its element {} has the unknown material {}.", e, material);
     }
+    scene.material_is_used[material] = true;
     std::array<Point, 4> corners{};
     for (int k = 0; k < 4; ++k) corners[k] = Point{coordinates[nodes[k]]};
     for (Cut& cut : scene.cuts) {
@@ -199,6 +200,7 @@ Scene read_scene(const store::File& fields) {
   scene.bounds = bounds_of(scene.skin);
   scene.layer_tops = find_layer_tops(scene);
   for (const int across : {0, 1}) scene.cuts[across] = {across, busiest_plane(scene, across)};
+  scene.material_is_used.resize(scene.material_names.size());
   cut_elements(fields, scene);
   return scene;
 }

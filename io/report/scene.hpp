@@ -14,6 +14,9 @@ namespace kaname::report {
 
 using Triangle = std::array<std::int64_t, 3>;
 
+/// The drift ratio of each building that has a material of its own, by that material.
+using Drifts = std::map<int, double>;
+
 /// An upright plane through the model, seen from the south or from the east.
 struct Cut {
   int across = 0;  ///< The axis that is constant on it.
@@ -25,6 +28,7 @@ struct Cut {
 struct Scene {
   mesh::Bounds bounds;
   std::vector<std::string> material_names;
+  std::vector<bool> material_is_used;
   /// The height of the top of each layer: of each material that is in an upright edge of the model.
   std::map<int, double> layer_tops;
   std::vector<Facet> skin;  ///< The faces of one element only, those of cavities too.

@@ -52,9 +52,9 @@ Shades log_shades(const std::string& label, double least, double most) {
 
 Shades intensity_shades(double least, double most) {
   const double max = std::ceil(2 * std::clamp(most, 0.5, 10.0)) / 2;
-  const double min = std::clamp(std::floor(2 * least) / 2, max - 4, max - 1);
+  const double min = std::clamp(std::floor(2 * least) / 2, max - 4, max - 0.5);
   return banded({.label = "Instrumental intensity", .min = min, .max = max},
-                static_cast<int>(std::lround(10 * (max - min))));
+                static_cast<int>(std::lround(20 * (max - min))));
 }
 
 std::string intensity_class(double intensity) {

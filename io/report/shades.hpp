@@ -21,7 +21,7 @@ struct Shades {
 Shades linear_shades(const std::string& label, double least, double most);
 Shades log_shades(const std::string& label, double least, double most);
 
-/// JMA instrumental intensity in steps of 0.1, between borders of its classes.
+/// JMA instrumental intensity in steps of 0.05, between borders of its classes.
 Shades intensity_shades(double least, double most);
 
 /// The name of an instrumental intensity's class, such as "5 upper".

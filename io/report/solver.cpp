@@ -7,6 +7,7 @@
 #include "io/report/csv.hpp"
 #include "io/report/markup.hpp"
 #include "io/report/plot.hpp"
+#include "io/results/folder.hpp"
 
 namespace kaname::report {
 namespace {
@@ -90,12 +91,13 @@ std::string energy_html(const Csv& energy) {
 
 std::string solver_html(const Run& run) {
   std::string plots;
-  if (run.has("steps.csv")) {
-    const Csv steps(run.folder / "steps.csv");
+  if (run.has(results::steps_history.name)) {
+    const Csv steps(run.folder / results::steps_history.name);
     plots += iterations_html(steps, "Outer iterations", {"outer", "newton"});
     plots += iterations_html(steps, "Inner iterations", {"fine", "coarse", "region"});
   }
-  if (run.has("energy.csv")) plots += energy_html(Csv(run.folder / "energy.csv"));
+  if (run.has(results::energy_history.name))
+    plots += energy_html(Csv(run.folder / results::energy_history.name));
   return grid_html(plots) + grid_html(facts_html(run.summary) + time_html(run.summary), true);
 }
 

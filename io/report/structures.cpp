@@ -8,12 +8,13 @@
 #include "io/report/csv.hpp"
 #include "io/report/markup.hpp"
 #include "io/report/plot.hpp"
+#include "io/results/folder.hpp"
 
 namespace kaname::report {
 namespace {
 
-constexpr std::string_view buildings_file = "buildings.csv";
-constexpr std::string_view piles_file = "piles.csv";
+constexpr std::string_view buildings_file = results::buildings_table.name;
+constexpr std::string_view piles_file = results::piles_table.name;
 constexpr std::size_t open_buildings = 20;
 constexpr std::size_t max_structure_rows = 5000;
 constexpr std::size_t max_structure_plots = 6;

@@ -46,7 +46,7 @@ svg, img { display: block; width: 100%; height: auto; }
 .table { margin: 8px 0; overflow-x: auto; }
 table { width: 100%; border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums; }
 th, td { padding: 5px 8px; border-bottom: 1px solid #e3e8ed; text-align: right; }
-th { border-color: #8793a0; vertical-align: top; }
+th { border-color: #8793a0; vertical-align: bottom; }
 th small { display: block; }
 td { white-space: nowrap; }
 th:first-child, td:first-child { min-width: 7em; padding-left: 0; text-align: left; white-space: normal;
@@ -57,7 +57,7 @@ th:first-child, td:first-child { min-width: 7em; padding-left: 0; text-align: le
 @media screen and (max-width: 600px) {
   body { padding: 16px 10px; }
   table { font-size: 13px; }
-  th, td { padding: 5px; }
+  th, td { padding: 5px 4px; white-space: normal; }
   .bar { display: none; }
 }
 @page { margin: 14mm; }

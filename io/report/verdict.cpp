@@ -56,7 +56,7 @@ std::string checks_html(const Entry& summary) {
       fmt::format("The mesh resolves {} Hz, or {} Hz at the peak strains, and the time step {} Hz.",
                   value("frequency.mesh"), value("frequency.softened"), value("frequency.step"));
   if (const double share = summary.number("checks.frequency.acceleration_above"); share >= 0) {
-    frequency += fmt::format(" {:.1f} % of the input's squared acceleration is higher.", 100 * share);
+    frequency += fmt::format(" Of the input's squared acceleration, {:.1f} % is unresolved.", 100 * share);
   }
   return "<ul class=\"checks\">" + check("frequency", "Frequencies", frequency) +
          check("strain", "Strains",

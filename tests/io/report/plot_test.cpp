@@ -34,9 +34,9 @@ TEST(Thinning, KeepsBothEndsAndEveryPeakWithinItsLimit) {
 }
 
 TEST(Scale, EndsAtRoundTicksAroundTheData) {
-  const Scale scale({}, -0.13, 0.92, 0, 260);
+  const Scale scale({}, -0.13, 0.92, 0, 280);
   EXPECT_NEAR(scale(-0.2), 0, 1e-9);
-  EXPECT_NEAR(scale(1), 260, 1e-9);
+  EXPECT_NEAR(scale(1), 280, 1e-9);
   EXPECT_EQ(scale.axis().ticks.size(), 7);
   const Scale log({.log = true, .min = 0.01, .max = 10}, 0.01, 10, 0, 150);
   EXPECT_NEAR(log(1), 100, 1e-9);

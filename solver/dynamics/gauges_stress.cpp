@@ -53,8 +53,9 @@ struct AtCut {
     for (int v = 0; v < 4; ++v) {
       precision::Triple<double> pull{};
       for (int i = 0; i < 9; ++i)
-        pull[i / 3] += reading.stress[v][fem::voigt(i / 3, i % 3)] * term.gradient[i % 3];
-      add_resultants(term.volume, v, pull, of_stress);
+        pull[i / 3] += reading.stress[v][fem::voigt(i / 3, i % 3)] * term.direction[i % 3];
+      const precision::Triple<double> left_out{term.left_out[0], term.left_out[1], term.left_out[2]};
+      add_resultants(term.stress, v, pull - left_out * dot(pull, left_out), of_stress);
       add_resultants(term.inertia, v, reading.acceleration[v], of_inertia);
     }
   }

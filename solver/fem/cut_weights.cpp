@@ -37,13 +37,10 @@ std::vector<Piece> clip(const std::vector<Piece>& pieces, const Point& direction
   return kept;
 }
 
-/// The area of the pieces in a plane `gap` to twice that along `normal`, which is clear of faces in the cut's
-/// own.
-double area_beside(const std::vector<Piece>& pieces, const Point& normal, double gap) {
-  double volume = 0;
-  for (const Piece& slice : clip(clip(pieces, normal, 2 * gap), -1 * normal, -gap))
-    volume += std::abs(mesh::signed_volume(slice));
-  return volume / gap;
+/// A slice `gap` thick that stands for the plane `normal . x = limit`: beyond it, and clear of faces in it.
+std::vector<Piece> slice_beyond(const std::vector<Piece>& pieces, const Point& normal, double limit,
+                                double gap) {
+  return clip(clip(pieces, normal, limit + 2 * gap), -1 * normal, -limit - gap);
 }
 
 /// An element, with positions from a cut's middle.
@@ -94,6 +91,13 @@ struct CutElement {
         }
       }
     }
+  }
+
+  /// Likewise for w - H.
+  void integrate_excess(const std::vector<Piece>& pieces, const std::array<double, 4>& w, double scale,
+                        CornerIntegrals& sums) const {
+    integrate(pieces, w, scale, sums);
+    integrate(clip(pieces, -1 * cut.axis, 0), {1, 1, 1, 1}, -scale, sums);
   }
 
   const Cut& cut;
@@ -165,6 +169,38 @@ std::vector<double> choose_sides(const parallel::Communicator& comm, const mesh:
   return sides;
 }
 
+/// `blank` names the cut and the element.
+void add_element(const CutElement& element, double side, double density, const CutTerm& blank,
+                 CutWeights& weights) {
+  const Cut& cut = element.cut;
+  const std::array<double, 4> w = element.weights(side);
+  const Point gradient = element.gradient(w);
+  if (norm(gradient) == 0) return;
+  const auto add_term = [&](const Point& direction) -> CutTerm& {
+    CutTerm& term = weights.terms.emplace_back(blank);
+    std::ranges::copy(direction, term.direction);
+    return term;
+  };
+  const double gap = CutElement::tolerance(cut);
+  const Point sideways = cross(cut.axis, cut.across);
+  std::vector<Piece> pieces{element.corners};
+  for (const Point& outward : {sideways, -1 * sideways}) {
+    pieces = clip(pieces, outward, cut.width / 2);
+    const std::vector<Piece> edge = slice_beyond({element.corners}, outward, cut.width / 2, gap);
+    if (edge.empty()) continue;
+    CutTerm& on_edge = add_term(outward);
+    std::ranges::copy(cut.across, on_edge.left_out);
+    element.integrate_excess(edge, w, -1 / gap, on_edge.stress);
+  }
+  if (pieces.empty()) return;
+  CutTerm& term = add_term(gradient);
+  element.integrate(pieces, {1, 1, 1, 1}, 1, term.stress);
+  element.integrate_excess(pieces, w, density, term.inertia);
+  for (const Piece& piece : slice_beyond(pieces, side < 1 ? cut.axis : -1 * cut.axis, 0, gap)) {
+    weights.areas[blank.cut] += std::abs(mesh::signed_volume(piece)) / gap;
+  }
+}
+
 CutWeights weigh_as_given(const parallel::Communicator& comm, const mesh::Mesh& mesh, const Locator& locator,
                           std::span<const Material> materials, const std::vector<Cut>& cuts) {
   std::vector<std::vector<int>> cut_to_elements;
@@ -175,22 +211,9 @@ CutWeights weigh_as_given(const parallel::Communicator& comm, const mesh::Mesh& 
 
   CutWeights weights{.areas = std::vector(cuts.size(), 0.0)};
   for (int k = 0; k < std::ssize(cuts); ++k) {
-    const Cut& cut = cuts[k];
-    const Point sideways = cross(cut.axis, cut.across);
     for (const int e : cut_to_elements[k]) {
-      const CutElement element(mesh, e, cut);
-      const std::array<double, 4> w = element.weights(sides[k]);
-      const Point gradient = element.gradient(w);
-      const auto pieces =
-          clip(clip({element.corners}, sideways, cut.width / 2), -1 * sideways, cut.width / 2);
-      if (pieces.empty() || norm(gradient) == 0) continue;
-      CutTerm& term = weights.terms.emplace_back(CutTerm{k, e, {gradient[0], gradient[1], gradient[2]}});
-      const double density = materials[mesh.element_to_material[e]].density;
-      element.integrate(pieces, {1, 1, 1, 1}, 1, term.volume);
-      element.integrate(pieces, w, density, term.inertia);
-      element.integrate(clip(pieces, -1 * cut.axis, 0), {1, 1, 1, 1}, -density, term.inertia);
-      weights.areas[k] +=
-          area_beside(pieces, sides[k] < 1 ? cut.axis : -1 * cut.axis, CutElement::tolerance(cut));
+      add_element(CutElement(mesh, e, cuts[k]), sides[k], materials[mesh.element_to_material[e]].density,
+                  {k, e}, weights);
     }
   }
   comm.sum(weights.areas);
@@ -217,7 +240,7 @@ std::vector<Cut> widened(const parallel::Communicator& comm, const mesh::Mesh& m
 
 /// Makes a widened strip's term that of the strip, exactly so where stresses are linear along its width.
 void narrow(CutTerm& term, const Point& sideways, double ratio) {
-  for (CornerIntegrals* integrals : {&term.volume, &term.inertia}) {
+  for (CornerIntegrals* integrals : {&term.stress, &term.inertia}) {
     for (int v = 0; v < 4; ++v) {
       double* lever = integrals->lever[v];
       const double excess = (1 - ratio * ratio) * dot(sideways, {lever[0], lever[1], lever[2]});

@@ -12,8 +12,9 @@
 ///
 ///     F = integral of (stress . grad w + density acceleration (w - H)),
 ///
-/// and the moment has the lever from the cut's middle in the same integral. Unlike the stresses on the plane,
-/// this keeps the balance that the step was solved for, even in a wall that is one element thick.
+/// less that of traction (w - H) over the edges where a strip joins the rest of its member. The moment has
+/// the lever from the cut's middle in the same integrals. Unlike the stresses on the plane, this keeps the
+/// balance that the step was solved for, even in a wall that is one element thick.
 namespace kaname::fem {
 
 /// The integrals of something times each corner's barycentric coordinate, and times that and the lever.
@@ -22,13 +23,15 @@ struct CornerIntegrals {
   double lever[4][3]{};
 };
 
-/// One element's part in one cut.
+/// An element's part in a cut, from its volume or from an edge of the strip.
 struct CutTerm {
   int cut = 0;
   int element = 0;
-  double gradient[3]{};     ///< Of w.
-  CornerIntegrals volume;   ///< Of 1, within the cut's width.
-  CornerIntegrals inertia;  ///< Of density (w - H), likewise.
+  double direction[3]{};    ///< That the stress acts on: grad w, or the edge's normal.
+  double left_out[3]{};     ///< On an edge, the cut's `across`: in a thin member, traction that way is mostly
+                            ///< spurious.
+  CornerIntegrals stress;   ///< Of 1 within the cut's width, or of H - w on its edge.
+  CornerIntegrals inertia;  ///< Of density (w - H) within its width.
 };
 
 struct CutWeights {

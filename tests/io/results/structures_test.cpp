@@ -90,6 +90,23 @@ TEST(Sections, AStripOfAThinWallCarriesItsShare) {
   EXPECT_LT(test::measured("foot", beam_error(folder, "foot", 0, 2.4)), 0.03);
 }
 
+TEST(Sections, AStripIgnoresTheShearOnItsEdges) {
+  // The layers of elements slope along the wall, which is also pushed along its length.
+  const auto change = [](dynamics::Problem& problem) {
+    push_slowly(problem);
+    for (Point& acceleration : problem.acceleration) acceleration[1] = acceleration[0];
+    for (Point& vertex : problem.part.mesh.vertices) {
+      const Point at = vertex + problem.part.origin;
+      if (at[2] > 0.1 && at[2] < length - 0.1) vertex[2] += 0.2 * (at[1] - 5);
+    }
+  };
+  const CommonFolder folder;
+  const std::string text = cantilever_case("3.0, 8.0") + section_at("strip", "2.5, 5.0, 5.0", "1.0, 4.0");
+  Recording(Communicator::world(), folder, text, {"material.concrete.poisson=0", "mesh.size=1"}, {}, change)
+      .run();
+  EXPECT_LT(test::measured("strip", beam_error(folder, "strip", 5, 4)), 0.03);
+}
+
 TEST(ParallelSections, OneThatSeversNoMemberIsRefused) {
   const CommonFolder folder;
   const auto with = [&](const std::string& more) {

@@ -13,9 +13,8 @@ namespace {
 /// With fewer elements a part, METIS runs out of vertices to bisect and says so on standard output.
 constexpr std::int64_t min_elements_for_metis = 16;
 
-/// `method` is one of METIS's two, and `excess` is in thousandths of the mean weight.
-std::vector<std::int32_t> run_metis(decltype(METIS_PartGraphKway)* method, const Graph& graph, idx_t parts,
-                                    idx_t excess) {
+/// The best of some attempts. `excess` is in thousandths of the mean weight.
+std::vector<std::int32_t> run_metis(const Graph& graph, idx_t parts, idx_t excess, idx_t attempts) {
   // METIS may add weights in 32 bits.
   const std::int64_t divisor = 1 + (std::reduce(graph.weights.begin(), graph.weights.end()) >> 29);
   std::vector<idx_t> weights(graph.weights.size());
@@ -26,10 +25,12 @@ std::vector<std::int32_t> run_metis(decltype(METIS_PartGraphKway)* method, const
   std::array<idx_t, METIS_NOPTIONS> options{};
   METIS_SetDefaultOptions(options.data());
   options[METIS_OPTION_UFACTOR] = excess;
+  options[METIS_OPTION_NCUTS] = attempts;
   idx_t points = static_cast<idx_t>(weights.size()), constraints = 1, cut = 0;
   std::vector<idx_t> point_to_part(points);
-  const int status = method(&points, &constraints, starts.data(), neighbours.data(), weights.data(), nullptr,
-                            nullptr, &parts, nullptr, nullptr, options.data(), &cut, point_to_part.data());
+  const int status =
+      METIS_PartGraphKway(&points, &constraints, starts.data(), neighbours.data(), weights.data(), nullptr,
+                          nullptr, &parts, nullptr, nullptr, options.data(), &cut, point_to_part.data());
   if (status == METIS_ERROR_MEMORY) throw std::bad_alloc();
   if (status != METIS_OK) {
     throw OutputError("METIS could not cut {} elements in {} parts (status {}). Try another number of ranks.",
@@ -65,11 +66,9 @@ std::vector<std::int32_t> partition(const Mesh& mesh, const Adjacency& adjacency
     std::ranges::remove_copy(around, std::back_inserter(graph.neighbours), Adjacency::outside);
     graph.starts.push_back(static_cast<std::int32_t>(graph.neighbours.size()));
   }
-  return run_metis(METIS_PartGraphKway, graph, parts, 10);
+  return run_metis(graph, parts, 10, 1);
 }
 
-std::vector<std::int32_t> halve(const Graph& graph) {
-  return run_metis(METIS_PartGraphRecursive, graph, 2, 1);
-}
+std::vector<std::int32_t> halve(const Graph& graph) { return run_metis(graph, 2, 1, 4); }
 
 }  // namespace kaname::mesh

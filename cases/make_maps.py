@@ -5,6 +5,7 @@ import json
 import math
 import random
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 
 Ring = list[tuple[float, float]]
@@ -27,7 +28,7 @@ def terrace(x: float, y: float, dice: random.Random) -> Iterator[tuple[list[Ring
     """Two rows of houses that share their walls, in a block of 48 by 40 m."""
     for front, inwards in ((y, 1), (y + 40, -1)):
         walls = [x, x + dice.uniform(13, 19), x + dice.uniform(29, 35), x + 48]
-        for left, right in zip(walls, walls[1:]):
+        for left, right in pairwise(walls):
             low, high = sorted((front, front + inwards * dice.uniform(13, 18)))
             yield [rectangle(left, low, right, high)], dice.randint(2, 10)
 
@@ -46,7 +47,10 @@ def district() -> str:
         {
             "type": "Feature",
             "properties": {"id": name, "building": "yes", "building:levels": storeys},
-            "geometry": {"type": "Polygon", "coordinates": [[in_degrees(*p) for p in ring] for ring in rings]},
+            "geometry": {
+                "type": "Polygon",
+                "coordinates": [[in_degrees(*p) for p in ring] for ring in rings],
+            },
         }
         for name, rings, storeys in plots
     ]

@@ -88,7 +88,7 @@ Dataset open_features(const std::filesystem::path& path) {
 }
 
 Dataset open_grid(const std::filesystem::path& path) {
-  return open_local(path, GDAL_OF_RASTER, "GeoTIFF, ESRI ASCII or gridded XYZ", nullptr);
+  return open_local(path, GDAL_OF_RASTER, "GeoTIFF, ESRI ASCII or gridded XYZ (no byte-order mark)", nullptr);
 }
 
 void check_reading(const std::filesystem::path& path) {

@@ -63,6 +63,21 @@ TEST_F(Scale, BadOptionsAndAFailedLaunchAreNamed) {
   EXPECT_THAT(outcome.err, HasSubstr("auto-1 left no record"));
 }
 
+TEST_F(Scale, MoreRanksThanElementsGiveTheSameAnswer) {
+  const std::string one_cell = R"(
+[ground]
+size = [8.0, 8.0]
+layers = [{ material = "clay", thickness = 8.0 }]
+
+[mesh]
+size = 8.0
+)";
+  scratch.write("cell.toml", tiny_materials + one_cell + tiny_motion + tiny_run);
+  EXPECT_THAT(succeed("run cell.toml --out one"), HasSubstr("\n6 elements"));
+  succeed("run cell.toml --out seven", 7);
+  EXPECT_LT(difference("one", "seven"), 1e-6);
+}
+
 TEST_F(Scale, CheckCountsUnknownsPast32BitsFromOneTile) {
   const std::string arguments = "check tiny.toml --json --set 'mesh.tile=[10000,10000]' --set ";
   const auto json = nlohmann::json::parse(succeed(arguments + "'receiver.1.at=[119995,79996]'"));

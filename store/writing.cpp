@@ -1,4 +1,7 @@
 #include <algorithm>
+#include <cerrno>
+#include <cstring>
+#include <fstream>
 
 #include "core/error.hpp"
 #include "store/state.hpp"
@@ -83,9 +86,10 @@ void File::State::start(PartialFile::Start how) {
   });
   // MPI may hang if only some ranks can open a file.
   comm.agree([&] {
-    if (std::filesystem::is_directory(std::filesystem::absolute(path).parent_path())) return;
-    throw OutputError("{}: rank {} does not see its folder. Choose a place that all nodes share.",
-                      path.string(), comm.rank());
+    if (std::fstream(PartialFile::temporary_name(path)).is_open()) return;
+    throw OutputError(
+        "{}: cannot be opened on rank {}: {}. Choose a place that all nodes share and may write.",
+        path.string(), comm.rank(), std::strerror(errno));
   });
   attempt("", [&] {
     const Handle access = make_access();

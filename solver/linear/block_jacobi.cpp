@@ -9,9 +9,9 @@ namespace kaname::linear {
 
 // The estimate is from below, and an eigenvalue much beyond it would be amplified.
 BlockJacobi::BlockJacobi(const fem::Body& body, const fem::Level& level)
-    : level_(level), clusters_(find_clusters(level.comm(), body, level.grid()), level.nodes()),
-      largest_(1.06 * estimate_largest_eigenvalue(body)) {
-}
+    : level_(level),
+      clusters_(find_clusters(level.comm(), body, level.grid()), level.nodes()),
+      largest_(1.06 * estimate_largest_eigenvalue(body)) {}
 
 // The coefficients of CG are those of Lanczos' tridiagonal matrix, whose extreme eigenvalues converge first.
 double BlockJacobi::estimate_largest_eigenvalue(const fem::Body& body) const {

@@ -1,5 +1,7 @@
 #include "io/report/page.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <random>

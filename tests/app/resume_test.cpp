@@ -160,6 +160,7 @@ class Resume : public Program {
       double error = 0;
       double size = 0;
       for (std::size_t i = 0; i < values.size(); ++i) {
+        if (std::isnan(values[i]) && std::isnan(others[i])) continue;  // A measure that has no value.
         error += std::pow(others[i] - values[i], 2);
         size += std::pow(values[i], 2);
       }
@@ -316,8 +317,8 @@ TEST_F(Resume, AWriteThatFailsOnOneRankEndsTheJobAndLosesNoCheckpoint) {
   const std::string options = "--set output.checkpoint_every=0.01 --set output.fields_every=0.01 ";
   Running job = start_endless(2, options);
   job.await([&] { return checkpoints().back() > "step-00000002"; });
-  const rlimit none{};
-  prlimit(job.ranks[1], RLIMIT_FSIZE, &none, nullptr);
+  const rlimit small{4096, 4096};  // Open MPI needs room for a semaphore to open a file.
+  prlimit(job.ranks[1], RLIMIT_FSIZE, &small, nullptr);
   const Outcome outcome = job.outcome.get();
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.err, HasSubstr("cannot be written: File too large on rank 1"));

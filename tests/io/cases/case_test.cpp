@@ -109,8 +109,8 @@ TEST(CaseFile, RefusesEachValueOutOfRangeByItsKey) {
                                 "solver.tolerance=0",
                                 "motion.baseline=1",
                                 "receiver.0.name=\"\"",
-                                "buildings={}",
-                                "output.checkpoint_every=5",
+                                "buildings.file=3",
+                                "output.checkpoint_every=-5",
                                 "ground.water_table=-2",
                                 "ground.depth=20"}) {
     EXPECT_THAT(parsing({bad}), refuses("with --set", bad.substr(0, bad.find('=')))) << bad;

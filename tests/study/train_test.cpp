@@ -30,22 +30,29 @@ TEST(ParallelLabels, AreTheSameOnAnyNumberOfRanks) {
 }
 
 /// The share of the labels' variance that a network accounts for.
-double explained(const ann::Network& network, const ModelSource& model, Cure cure) {
-  const ann::Samples samples = label(Communicator::self(), model, 1, cure);
+double explained(const ann::Network& network, const std::string& name, const ann::Samples& samples) {
   const double mean =
       std::reduce(samples.targets.begin(), samples.targets.end(), 0.0) / samples.targets.size();
   double variance = 0;
   for (const float target : samples.targets) variance += std::pow(target - mean, 2) / samples.targets.size();
-  return test::measured(model.name, 1 - ann::loss(Communicator::self(), network, samples) / variance);
+  return test::measured(name, 1 - ann::loss(Communicator::self(), network, samples) / variance);
 }
 
 TEST(BuiltInNetwork, ExplainsMostOfTheDifficultyInStructuresThatItNeverSaw) {
   for (const ModelSource& model : held_out_models())
-    EXPECT_GT(explained(region::built_in_network(), model, Cure::region), 0.5);
+    EXPECT_GT(explained(region::built_in_network(), model.name, label(Communicator::self(), model, 1)), 0.5);
 }
 
+// Over all models together, as slowness is nearly even within some.
 TEST(BuiltInNetwork, ExplainsMostOfTheSlownessInGroundThatItNeverSaw) {
-  EXPECT_GT(explained(region::built_in_zone_network(), held_out_models().back(), Cure::zone), 0.5);
+  ann::Samples all;
+  for (const ModelSource& model : held_out_models()) {
+    const ann::Samples samples = label(Communicator::self(), model, 1, Cure::zone);
+    explained(region::built_in_zone_network(), model.name, samples);
+    std::ranges::copy(samples.rows, std::back_inserter(all.rows));
+    std::ranges::copy(samples.targets, std::back_inserter(all.targets));
+  }
+  EXPECT_GT(explained(region::built_in_zone_network(), "all", all), 0.5);
 }
 
 }  // namespace

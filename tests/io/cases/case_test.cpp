@@ -214,6 +214,7 @@ TEST(SolverTable, KeysOverrideTheirPreset) {
   linear::Settings expected = linear::preset_settings(linear::Preset::mothra);
   expected.storage = precision::Format::fp32;
   expected.region_fraction = 0.2;
+  expected.tolerance = 1e-7;
   const linear::Settings found =
       parsed({"solver.storage=fp32", "solver.preset=mothra", "solver.region_fraction=0.2"}).solver;
   EXPECT_EQ(found.storage, precision::Format::fp32);

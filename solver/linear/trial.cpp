@@ -68,16 +68,16 @@ class DesignSearch {
     least_ = price(method);
   }
 
-  /// False if the candidate is no cheaper than the best, so that going further that way is no use.
+  /// False if the candidate is so much dearer than the best that going further that way is no use.
   bool consider(const Settings& candidate) {
     Method method = system_.method(candidate);
     const double offer = price(method);
     // Later candidates take fewer and longer iterations. The first of those flatter them, so on a few ranks
     // they must win clearly. On more, they also save messages, which the price leaves out, and so win a tie.
     const double margin = system_.level().comm().size() < 4 ? 0.95 : 1.03;
-    const bool is_cheaper = offer < least_;
+    const bool is_near = offer < 1.05 * least_;  // Whole iterations make the price that uneven.
     if (offer < margin * least_) std::tie(best, least_) = std::pair(candidate, std::min(offer, least_));
-    return is_cheaper;
+    return is_near;
   }
 
   Settings best;

@@ -175,7 +175,8 @@ TEST(ParallelCycle, TheTrialFindsACheapDegreeAndLeavesNoTrace) {
       const double before = parallel::total_cost().flop;
       EXPECT_EQ(solver.solve(elastic_operator(level), {{r}, 1}, norms, {{x}, 1}, 1e-8 * norms[0], 1000),
                 Status::converged);
-      return comm.sum(parallel::total_cost().flop - before);
+      return test::measured("flop at degree " + std::to_string(solver.settings().smoothing_degree),
+                            comm.sum(parallel::total_cost().flop - before));
     };
     const double cheapest = std::min({flop_with(1), flop_with(2), flop_with(4), flop_with(16)});
     EXPECT_LT(test::measured("cost over the cheapest", flop_with(0) / cheapest), 1.25) << wall;

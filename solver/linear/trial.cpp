@@ -87,7 +87,7 @@ class DesignSearch {
   double price(Method& method) {
     // What the soil's tangent adds to the outer product, for each element.
     constexpr double tangent_work = 400;
-    const auto [cost, digits, iterations] = system_.solve(method, 1, 0.003, 20);
+    const auto [cost, digits, iterations] = system_.solve(method, 1, 0.003, 80);
     const fem::Level& level = system_.level();
     const double work =
         level.comm().max(cost.flop + cost.bytes + iterations * tangent_work * level.element_count());

@@ -82,7 +82,7 @@ class Sweep {
         const Range* blocks = blocks_.data();
         precision::for_range(label, all.first, all.last, [&](int t) KANAME_FLATTEN {
           // A copy of its own lets the compiler keep the kernel's pointers in registers.
-          const Kernel own = kernel;
+          const Kernel own = kernel;  // NOLINT(performance-unnecessary-copy-initialization)
           for (int b = tasks[t].first; b < tasks[t].last; ++b) {
             const auto [first, last] = blocks[b];
             for (int slot = first; slot < last; slot += InPairs ? 2 * Step : Step) {

@@ -51,7 +51,9 @@ include(cmake/city.cmake)
 target_compile_options(kaname_fem PRIVATE -fno-tree-slp-vectorize)
 target_compile_options(kaname_linear PRIVATE -fno-tree-slp-vectorize)
 
-include(cmake/install.cmake)
+if(NOT CMAKE_CROSSCOMPILING_EMULATOR)
+  include(cmake/install.cmake)
+endif()
 
 if(KANAME_TESTS)
   enable_testing()

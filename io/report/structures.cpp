@@ -162,7 +162,7 @@ std::string buildings_html(const Run& run, Headlines& headlines) {
     for (const std::vector<double>& column : columns) row.push_back(number_text(column[order[rank]]));
     table.bars.push_back(drifts[order[rank]] / drifts[order[0]]);
   }
-  const std::string html =
+  std::string html =
       note_html(
           "Ranked by drift ratio: the roof's greatest displacement from the base, over the height, with "
           "rocking included. All are in buildings.csv.") +

@@ -80,7 +80,7 @@ TEST_F(Geometry, ALayerPinchesOutBetweenTwoGrids) {
     terrain = "terrain.asc"
     layers = [{ material = "clay", bottom = "rock.asc" }, { material = "sand", bottom = 20 }])");
   EXPECT_NEAR(built.quality.volume / (100 * 40 * 35), 1, 1e-3);
-  EXPECT_NEAR(measured("wedge's volume", built.volume(clay) / (60 * 40 * 12 / 2)), 1, 0.01);
+  EXPECT_NEAR(measured("wedge's volume", built.volume(clay) / (60 * 40 * 12 / 2.0)), 1, 0.01);
   EXPECT_LE(built.quality.materials[clay].max_size, 150.0 / 5 / 4);
   EXPECT_LE(built.quality.materials[sand].max_size, 300.0 / 5 / 4);
   EXPECT_GT(built.quality.materials[sand].mean_size, 1.2 * built.quality.materials[clay].mean_size);

@@ -218,6 +218,7 @@ TEST_F(Borehole, IsReadAsPeopleSaveIt) {
   const std::vector<double> expected{2.5, 120, 1500, 0.02, 6, 190, 1900, 0.015, 1210};
   for (const std::string& table : std::vector<std::string>{
            clean,
+           // NOLINTNEXTLINE(bugprone-suspicious-missing-comma)
            "name,H (m),Vs,density,damping\n,m,m/s,t/m3\na,250 cm,120 "
            "m/s,1.5,0.02\nb,6m,190,1.9,0.015\nc,,1210,2.2,0.01\nTotal,8.5,1520,5.6,0.045\n",
            "\xEF\xBB\xBF"

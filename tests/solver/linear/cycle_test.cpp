@@ -145,7 +145,7 @@ TEST(ParallelCycle, AZoneAroundThinWallsSavesIterationsAndNeitherItNorFp32Change
 
   std::vector<bool> zone;
   for (const Point& p : body.mesh.vertices)
-    zone.push_back(std::ranges::max({std::abs(p[0]), std::abs(p[1]), std::abs(p[2])}) < 6.1);
+    zone.push_back(std::max({std::abs(p[0]), std::abs(p[1]), std::abs(p[2])}) < 6.1);
   settings.zone = Region::rule;
   settings.zone_degree = 6;
   settings.outer = Format::fp32;

@@ -28,7 +28,8 @@ void drop_short_edges(city::Ring& ring) {
     const Point2 before = at(first + ring.size() - 1), a = at(first), b = at(first + 1),
                  after = at(first + 2);
     if (city::distance(a, b) >= 0.99 * detail) return;
-    at(first + 1) = std::ranges::min({a, b, city::between(a, b, 0.5)}, {}, [&](const Point2& merged) {
+    const std::array candidates{a, b, city::between(a, b, 0.5)};
+    at(first + 1) = *std::ranges::min_element(candidates, {}, [&](const Point2& merged) {
       return std::abs(city::signed_area({before, a, b, after, merged}));
     });
     ring.erase(ring.begin() + static_cast<std::ptrdiff_t>(first));

@@ -85,7 +85,7 @@ struct Half {
 
   KANAME_INLINE static Half of(const Floats& first, const Floats& second) {
     if constexpr (L == 1) {
-      return {make_lanes<Lanes<Number, 2>>([&](int l) { return l == 0 ? first : second; })};
+      return {make_lanes<Lanes<Number, 2> >([&](int l) { return l == 0 ? first : second; })};
 #ifdef KANAME_SVE
     } else if constexpr (L == native_lanes<float>) {
       // Conversions fill every other lane, so the sets alternate.

@@ -2,7 +2,7 @@
 
 #include "core/error.hpp"
 #include "solver/fem/matrix.hpp"
-#include "solver/linear/vectors.hpp"
+#include "solver/linear/norms.hpp"
 
 namespace kaname::dynamics {
 namespace {
@@ -20,14 +20,11 @@ double solve_elastic(const fem::Level& level, linear::Solver& solver, const prec
   const linear::Operator elastic = linear::elastic_operator(level);
   const precision::Field<double> r("residual", level.nodes());
   const precision::Sums<double> product("product", level.nodes());
-  const auto norm = [&] {
-    return std::sqrt(level.comm().sum(linear::local_dot(level.grid().owned, r, r)[0]));
-  };
 
   const double start = parallel::now();
   x.set_zero();
   r.assign(load);
-  linear::StepNumbers norms{{norm()}, 1};
+  linear::StepNumbers norms{{linear::norm_of(level, r)}, 1};
   const double target = solver.settings().tolerance * norms[0];
   const std::int64_t last = solver.iterations().outer + solver.settings().max_iterations;
   while (!(norms[0] <= target)) {
@@ -38,7 +35,7 @@ double solve_elastic(const fem::Level& level, linear::Solver& solver, const prec
     }
     elastic({{x}, 1}, {{product}, 1});
     linear::combine(r, 1, load, -1, product);
-    norms[0] = norm();
+    norms[0] = linear::norm_of(level, r);
   }
   return parallel::now() - start;
 }

@@ -3,13 +3,12 @@
 #include <algorithm>
 
 #include "core/error.hpp"
-#include "solver/linear/vectors.hpp"
+#include "solver/linear/norms.hpp"
 
 namespace kaname::dynamics {
 namespace {
 
 using linear::combine;
-using linear::local_dot;
 using precision::allocate;
 using precision::Field;
 using precision::Sums;
@@ -51,8 +50,7 @@ void Stepper::advance() {
   // The squares of a smaller load would underflow.
   constexpr double least_load = 1e-100;
   const parallel::Phase phase("newton vectors");
-  const Field<double>& b = next_load();
-  const double load = std::sqrt(model_.level.comm().sum(local_dot(model_.level.grid().owned, b, b)[0]));
+  const double load = linear::norm_of(model_.level, next_load());
   if (!std::isfinite(load)) fail(load, "its load is not finite");
   if (load < least_load) {
     trial_.increment[0].set_zero();
@@ -102,28 +100,22 @@ double Stepper::find_equilibrium(double load) {
 void Stepper::evaluate(bool keep_tangent) {
   state_.complete_trial(trial_, inputs_);
   state_.soil.trial_forces(trial_, keep_tangent, forces_);
-  for (int k = 0; k < window_; ++k) {
-    combine(residual_[k], 1, unbalanced_[k], -1, forces_[k]);
-    norms_[k] = local_dot(model_.level.grid().owned, residual_[k], residual_[k])[0];
-  }
-  model_.level.comm().sum(std::span(norms_.of, window_));
-  for (double& norm : norms_.of) norm = std::sqrt(norm);
+  for (int k = 0; k < window_; ++k) combine(residual_[k], 1, unbalanced_[k], -1, forces_[k]);
+  norms_ = linear::norms_of(model_.level, residual_);
 }
 
 // The step minimises a convex energy whose slope along the correction is -correction . residual. Where soil
 // unloads, the soft tangent overshoots that minimum, and the slope says by how much.
 void Stepper::move_along_correction(bool keep_tangent) {
   constexpr int max_cuts = 10;
-  const auto along = [&](const auto& force) {
-    return model_.level.comm().sum(local_dot(model_.level.grid().owned, correction_[0], force)[0]);
-  };
+  const auto slope = [&] { return -linear::dot_of(model_.level, correction_[0], residual_[0]); };
   combine(residual_[0], 1, unbalanced_[0], -1, forces_[0]);
-  const double descent = along(residual_[0]);
+  const double descent = -slope();
   for (int k = 0; k < window_; ++k) combine(trial_.increment[k], 1, trial_.increment[k], 1, correction_[k]);
   evaluate(keep_tangent);
   double length = 1;
   for (int cut = 0; cut < max_cuts; ++cut) {
-    const double ascent = -along(residual_[0]);
+    const double ascent = slope();
     if (!(ascent > descent / 2)) return;
     const double shorter = length * std::max(descent / (descent + ascent), 0.25);
     combine(trial_.increment[0], 1, trial_.increment[0], shorter - length, correction_[0]);

@@ -4,6 +4,7 @@
 
 #include "solver/linear/inner_cg.hpp"
 #include "solver/linear/noise.hpp"
+#include "solver/linear/norms.hpp"
 
 namespace kaname::linear {
 
@@ -16,13 +17,12 @@ BlockJacobi::BlockJacobi(const fem::Body& body, const fem::Level& level)
 // The coefficients of CG are those of Lanczos' tridiagonal matrix, whose extreme eigenvalues converge first.
 double BlockJacobi::estimate_largest_eigenvalue(const fem::Body& body) const {
   constexpr std::size_t iterations = 30;
-  const parallel::Communicator& comm = level_.comm();
   const InnerCg<float, 1> solver(level_, 1, {precision::Format::fp32, precision::Format::fp32});
   const auto& vectors = solver.sets[0];
   vectors.r.upload(rough_load(body, level_.grid()));
   const auto finish_preconditioning = [&](const auto& z) {
     clusters_.add(1, vectors.r, z);
-    return comm.sum(local_dot(vectors.owned, vectors.r, z)[0]);
+    return dot_of(level_, vectors.r, z);
   };
   vectors.start();
   const double first = finish_preconditioning(vectors.p);
@@ -31,7 +31,7 @@ double BlockJacobi::estimate_largest_eigenvalue(const fem::Body& body) const {
   double carried = 0;
   for (double residual = first; diagonal.size() < iterations && residual > 1e-12 * first;) {
     solver.multiply(vectors);
-    const double alpha = residual / comm.sum(local_dot(vectors.owned, vectors.p, vectors.q)[0]);
+    const double alpha = residual / dot_of(level_, vectors.p, vectors.q);
     vectors.advance({static_cast<float>(alpha)});
     const double next = finish_preconditioning(vectors.z);
     const double beta = next / std::exchange(residual, next);

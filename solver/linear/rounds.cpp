@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "solver/linear/vectors.hpp"
+#include "solver/linear/norms.hpp"
 
 namespace kaname::linear {
 
@@ -61,12 +61,8 @@ void Rounds::recompute(const Operator& matrix, const StepNumbers& scales, const 
                        StepNumbers& norms) const {
   for (int k = 0; k < r.count; ++k) convert_scaled(part_[k], scales[k], x_[k]);
   matrix(part_.first(r.count), product_.first(r.count));
-  for (int k = 0; k < r.count; ++k) {
-    combine(r[k], 1, r[k], -1, product_[k]);
-    norms[k] = local_dot(level_.grid().owned, r[k], r[k])[0];
-  }
-  level_.comm().sum(std::span(norms.of, r.count));
-  for (double& norm : norms.of) norm = std::sqrt(norm);
+  for (int k = 0; k < r.count; ++k) combine(r[k], 1, r[k], -1, product_[k]);
+  norms = norms_of(level_, r);
 }
 
 }  // namespace kaname::linear

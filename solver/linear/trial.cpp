@@ -4,8 +4,10 @@
 #include <ctime>
 #include <limits>
 
+#include "parallel/backend.hpp"
 #include "solver/linear/method.hpp"
 #include "solver/linear/noise.hpp"
+#include "solver/linear/norms.hpp"
 
 namespace kaname::linear {
 namespace {
@@ -35,7 +37,7 @@ class TrialSystem {
       r_[r_.count] = {"trial r", level().nodes()};
       x_[r_.count] = {"trial x", level().nodes()};
     }
-    const double size = std::sqrt(level().comm().sum(local_dot(level().grid().owned, load_, load_)[0]));
+    const double size = norm_of(level(), load_);
     StepNumbers norms{.count = steps};
     for (int k = 0; k < steps; ++k) {
       r_[k].assign(load_);
@@ -134,7 +136,7 @@ Timing time_iterations(TrialSystem& system, const Settings& settings) {
   for (int repeat = 0; repeat < 3; ++repeat) {
     const std::clock_t start = std::clock();
     const auto [cost, digits, iterations] = system.solve(method, settings.steps_at_once, 0, 2);
-    const double running = 1.0 * (std::clock() - start) / CLOCKS_PER_SEC;
+    const double running = 1.0 * (std::clock() - start) / CLOCKS_PER_SEC / parallel::host_threads();
     const Timing timing{comm.max(cost.seconds), comm.min(cost.waiting / cost.seconds),
                         comm.min(running / cost.seconds) > 0.9};
     if (digits > 0 && timing.seconds < fastest.seconds) fastest = timing;

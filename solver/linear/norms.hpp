@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cmath>
+
+#include "solver/linear/preconditioner.hpp"
+#include "solver/linear/vectors.hpp"
+
+/// Sums over the nodes of all ranks, for fields of one vector. Each function is one reduction.
+namespace kaname::linear {
+
+template <class A, class B>
+double dot_of(const fem::Level& level, const A& a, const B& b) {
+  return level.comm().sum(local_dot(level.grid().owned, a, b)[0]);
+}
+
+inline double norm_of(const fem::Level& level, const precision::Field<double>& field) {
+  return std::sqrt(dot_of(level, field, field));
+}
+
+inline StepNumbers norms_of(const fem::Level& level, const StepFields& fields) {
+  StepNumbers norms{.count = fields.count};
+  for (int k = 0; k < fields.count; ++k) norms[k] = local_dot(level.grid().owned, fields[k], fields[k])[0];
+  level.comm().sum(std::span(norms.of, norms.count));
+  for (double& norm : norms.of) norm = std::sqrt(norm);
+  return norms;
+}
+
+}  // namespace kaname::linear

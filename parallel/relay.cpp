@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "parallel/profile.hpp"
+#include "parallel/sharing.hpp"
 
 namespace kaname::parallel {
 namespace {
@@ -19,7 +20,7 @@ struct Link {
 /// Sends each node to a rank that its id alone decides.
 Mail<Relay::Node> meet(const Communicator& comm, std::span<const Relay::Node> nodes) {
   Mail<Relay::Node> mail;
-  for (const Relay::Node& node : nodes) mail[static_cast<int>(node.id / 1024 % comm.size())].push_back(node);
+  for (const Relay::Node& node : nodes) mail[meeting_rank(node.id, comm.size())].push_back(node);
   return comm.exchange(mail);
 }
 
@@ -62,13 +63,20 @@ Relay::Relay(const Communicator& comm, std::span<const Node> sources, std::span<
       to_receivers[rank].push_back({sender, node.id, node.index});
     }
   }
-  out_ = Messages(linked_nodes(comm.exchange(to_senders)));
-  in_ = Messages(linked_nodes(comm.exchange(to_receivers)));
+  Mail<int> sent = linked_nodes(comm.exchange(to_senders));
+  Mail<int> received = linked_nodes(comm.exchange(to_receivers));
+  own_sources_ = precision::upload("relay's own sources", sent[comm.rank()]);
+  own_targets_ = precision::upload("relay's own targets", received[comm.rank()]);
+  sent.erase(comm.rank());
+  received.erase(comm.rank());
+  out_ = Messages(sent);
+  in_ = Messages(received);
   requests_.resize(out_.ranks.size() + in_.ranks.size());
 }
 
 void Relay::deliver(std::size_t bytes_each) {
   constexpr int tag = 3;
+  if (requests_.empty()) return;
   const Phase phase("relay");
   const auto size = [&](const Messages& messages, int m) {
     return static_cast<int>(bytes_each * (messages.starts[m + 1] - messages.starts[m]));
@@ -82,7 +90,7 @@ void Relay::deliver(std::size_t bytes_each) {
   for (int m = 0; m < out_.ranks.size(); ++m) {
     MPI_Isend(out_.buffer.for_mpi() + bytes_each * out_.starts[m], size(out_, m), MPI_BYTE, out_.ranks[m],
               tag, comm_.handle(), request++);
-    if (out_.ranks[m] != comm_.rank()) count_halo(size(out_, m));
+    count_halo(size(out_, m));
   }
   {
     const Wait wait;

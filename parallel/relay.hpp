@@ -34,6 +34,15 @@ class Relay {
           reinterpret_cast<Value*>(out.buffer.data())[i] =
               from[v / W].template load<1>(out.nodes(i / vectors) * W + v % W);
         });
+    const precision::Array<int> sources = own_sources_;
+    const precision::Array<int> targets = own_targets_;
+    precision::for_range(
+        "relay within the rank", 0, static_cast<int>(targets.size()) * vectors, KOKKOS_LAMBDA(int i) {
+          const int v = i % vectors;
+          const int item = targets(i / vectors) * W + v % W;
+          to[v / W].store(item, to[v / W].template load<1>(item) +
+                                    from[v / W].template load<1>(sources(i / vectors) * W + v % W));
+        });
     deliver(vectors * sizeof(Value));
     precision::for_range(
         "relay add", 0, static_cast<int>(in.nodes.size()) * vectors, KOKKOS_LAMBDA(int i) {
@@ -64,6 +73,8 @@ class Relay {
   void deliver(std::size_t bytes_each);
 
   Communicator comm_;
+  precision::Array<int> own_sources_;  ///< Of the values that stay on this rank, and need no message.
+  precision::Array<int> own_targets_;
   Messages out_;
   Messages in_;
   std::vector<MPI_Request> requests_;

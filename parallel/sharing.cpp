@@ -12,9 +12,6 @@ struct Claim {
   int position;
 };
 
-// Runs of numbers meet at one rank, so that a compact part of the mesh writes to few.
-int meeting_rank(const Key& key, int ranks) { return static_cast<int>(key[0] / 1024 % ranks); }
-
 std::vector<Claim> sorted_claims(const Mail<Claim>& mail) {
   std::vector<Claim> all;
   for (const auto& [rank, claims] : mail) all.insert(all.end(), claims.begin(), claims.end());
@@ -28,7 +25,7 @@ Mail<int> find_shared(const Communicator& comm, std::span<const Key> keys) {
   if (comm.size() == 1) return {};
   Mail<Claim> claims;
   for (int i = 0; i < keys.size(); ++i) {
-    claims[meeting_rank(keys[i], comm.size())].push_back({keys[i], comm.rank(), i});
+    claims[meeting_rank(keys[i][0], comm.size())].push_back({keys[i], comm.rank(), i});
   }
   const std::vector<Claim> met = sorted_claims(comm.exchange(claims));
 

@@ -15,4 +15,8 @@ using Key = std::array<std::int64_t, 2>;
 /// sides thus agree on. A rank holds a key once. Collective.
 Mail<int> find_shared(const Communicator& comm, std::span<const Key> keys);
 
+/// Where the holders of a number meet. Runs of numbers meet at one rank, so that a compact part of the mesh
+/// writes to few.
+inline int meeting_rank(std::int64_t number, int ranks) { return static_cast<int>(number / 1024 % ranks); }
+
 }  // namespace kaname::parallel

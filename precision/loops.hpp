@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <type_traits>
 
 #include "precision/array.hpp"
 #include "precision/lanes.hpp"
@@ -23,15 +24,25 @@ struct Totals {
 #endif
 };
 
-/// How many items a thread takes at a time.
+/// How many items a thread takes at a time: up to 128 registers, and so that all threads get as many runs.
 template <class Real>
-inline constexpr int run_length = native_lanes<Real> == 1 ? 1 : 128 * native_lanes<Real>;
+auto run_length(int items) {
+  constexpr int L = native_lanes<Real>;
+  if constexpr (L == 1) {
+    return std::integral_constant<int, 1>{};
+  } else {
+    const int threads = Kokkos::DefaultExecutionSpace().concurrency();
+    const int registers = (items + L - 1) / L;
+    const int runs = threads * (registers / (128 * threads) + 1);
+    return L * (registers / runs + 1);
+  }
+}
 
 /// Runs `kernel(first)` for each register of items. The last may reach into a field's padding.
 template <class Real, class Kernel>
 void for_lanes(const char* label, int items, const Kernel& kernel) {
   constexpr int L = native_lanes<Real>;
-  constexpr int run = run_length<Real>;
+  const auto run = run_length<Real>(items);
   for_range(
       label, 0, (items + run - 1) / run, KOKKOS_LAMBDA(int r) KANAME_FLATTEN {
         const int end = items < (r + 1) * run ? items : (r + 1) * run;
@@ -49,7 +60,7 @@ template <class Real, int W, int N, class Kernel>
 std::array<double, N * W> sum_lanes(const char* label, int items, int counted, const Kernel& kernel) {
   using V = Lanes<Real>;
   constexpr int L = native_lanes<Real>;
-  constexpr int run = run_length<Real>;
+  const auto run = run_length<Real>(items);
   Totals<N * W> totals;
   Kokkos::parallel_reduce(
       label, range_policy(0, (items + run - 1) / run),

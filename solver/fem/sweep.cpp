@@ -1,7 +1,5 @@
 #include "solver/fem/sweep.hpp"
 
-#include "solver/fem/schedule.hpp"
-
 namespace kaname::fem {
 
 Sweep::Sweep(const std::vector<int>& slot_to_nodes, int nodes_each, int interface_slots,
@@ -10,19 +8,19 @@ Sweep::Sweep(const std::vector<int>& slot_to_nodes, int nodes_each, int interfac
   const Range zones[2] = {{0, interface_slots},
                           {interface_slots, static_cast<int>(slot_to_nodes.size() / nodes_each)}};
   const Batches batches{slot_to_nodes, nodes_each * batch_size, batch_to_material};
+  for (int z = 0; z < 2; ++z)
+    launches_[z] = precision::gpu_shape ? std::vector{zones[z]} : add_rounds(batches, zones[z]);
+}
+
+std::vector<Sweep::Range> Sweep::add_rounds(const Batches& batches, Range slots) {
   const int threads = Kokkos::DefaultExecutionSpace().concurrency();
-  for (int z = 0; z < 2; ++z) {
-    if (precision::gpu_shape) {
-      launches_[z] = {zones[z]};
-      continue;
-    }
-    for (const Round& round :
-         schedule(batches, zones[z].first / batch_size, zones[z].last / batch_size, threads)) {
-      const auto first_task = static_cast<int>(tasks_.size());
-      for (const std::vector<int>& share : round) add_task(share);
-      launches_[z].push_back({first_task, static_cast<int>(tasks_.size())});
-    }
+  std::vector<Range> launches;
+  for (const Round& round : schedule(batches, slots.first / batch_size, slots.last / batch_size, threads)) {
+    const auto first_task = static_cast<int>(tasks_.size());
+    for (const std::vector<int>& share : round) add_task(share);
+    launches.push_back({first_task, static_cast<int>(tasks_.size())});
   }
+  return launches;
 }
 
 void Sweep::add_task(const std::vector<int>& batches) {

@@ -5,6 +5,7 @@
 
 #include "precision/array.hpp"
 #include "precision/lanes.hpp"
+#include "solver/fem/schedule.hpp"
 
 namespace kaname::fem {
 
@@ -80,7 +81,8 @@ class Sweep {
       if constexpr (!precision::gpu_shape) {
         const Range* tasks = tasks_.data();
         const Range* blocks = blocks_.data();
-        precision::for_range(label, all.first, all.last, [&](int t) KANAME_FLATTEN {
+        // By value, as the arrays in Kokkos' copy of it count no references, which threads would fight over.
+        precision::for_range(label, all.first, all.last, [=](int t) KANAME_FLATTEN {
           // A copy of its own lets the compiler keep the kernel's pointers in registers.
           const Kernel own = kernel;  // NOLINT(performance-unnecessary-copy-initialization)
           for (int b = tasks[t].first; b < tasks[t].last; ++b) {
@@ -103,6 +105,8 @@ class Sweep {
     }
   }
 
+  /// Returns their launches.
+  std::vector<Range> add_rounds(const Batches& batches, Range slots);
   void add_task(const std::vector<int>& batches);
 
   Batched<int> nodes_;

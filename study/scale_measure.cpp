@@ -40,6 +40,16 @@ double ranks_per_core(const parallel::Communicator& comm) {
   return comm.max(node.comm().sum(1.0 * Kokkos::DefaultHostExecutionSpace().concurrency()) / cores);
 }
 
+/// What this rank has touched of memory that processes share, which only MPI's buffers within a node are.
+double shared_bytes() {
+  std::ifstream status("/proc/self/status");
+  double kibibytes = 0;
+  for (std::string word; status >> word;) {
+    if (word == "RssShmem:") status >> kibibytes;
+  }
+  return 1024 * kibibytes;
+}
+
 /// Links weigh the vertices that two ranks share.
 Traffic gather_traffic(const parallel::Communicator& comm, const mesh::Part& part) {
   std::vector<parallel::Key> keys;
@@ -88,7 +98,7 @@ ScaleMeasurement measure_run(const parallel::Communicator& comm, const cases::Ca
   ScaleMeasurement found;
   ScaleRecord& record = found.record;
   record.ranks_per_core = ranks_per_core(comm);
-  const auto bare_bytes = static_cast<double>(parallel::peak_memory_bytes());
+  const auto bare_bytes = static_cast<double>(parallel::peak_memory_bytes()) - shared_bytes();
   const double began = parallel::now();
   dynamics::Simulation simulation(comm, cases::make_problem(comm, input, found.warnings));
   record.setup_seconds = comm.max(parallel::now() - began);
@@ -100,7 +110,7 @@ ScaleMeasurement measure_run(const parallel::Communicator& comm, const cases::Ca
   time_steps(comm, simulation, std::min(steps, problem.steps), record);
   const auto peak_bytes = static_cast<double>(parallel::peak_memory_bytes());
   record.peak_bytes = comm.max(peak_bytes);
-  record.model_bytes = comm.max(peak_bytes - bare_bytes);
+  record.model_bytes = comm.max(peak_bytes - shared_bytes() - bare_bytes);
   if (with_traffic) found.traffic = gather_traffic(comm, problem.part);
   return found;
 }

@@ -23,7 +23,7 @@ struct ScaleRecord {
   double exchanges = 0;
   double reductions = 0;
   double peak_bytes = 0;      ///< The largest resident size of a rank.
-  double model_bytes = 0;     ///< The most by which a rank outgrew its size before it had a model.
+  double model_bytes = 0;     ///< The most that a rank grew with its model, MPI's shared buffers aside.
   double ranks_per_core = 0;  ///< On the fullest node, counting threads.
 
   bool oversubscribed() const { return ranks_per_core > 1; }

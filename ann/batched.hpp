@@ -27,7 +27,7 @@ struct Split {
   int tile = 8;     ///< The columns that a lane computes together: 1, 4 or 8.
 };
 
-/// Those that the execution space can run.
+/// Those that the execution space can run, the widest last.
 std::vector<Split> possible_splits();
 
 /// c = a b for each entry, with one group of threads each.

@@ -4,6 +4,7 @@
 
 #include "ann/evaluator.hpp"
 #include "core/random.hpp"
+#include "precision/target.hpp"
 
 namespace kaname::ann {
 
@@ -28,8 +29,9 @@ Network random_network(std::vector<std::string> inputs, std::vector<std::int32_t
 }
 
 std::vector<double> predict(const Network& network, std::span<const float> rows) {
-  constexpr int rows_at_once = 2048;
+  constexpr int rows_at_once = precision::gpu_shape ? 32768 : 2048;
   Evaluator evaluator(network.widths(), rows_at_once);
+  if (precision::gpu_shape) evaluator.split = possible_splits().back();
   evaluator.set_parameters(std::vector<double>(network.parameters.begin(), network.parameters.end()));
   std::vector<double> outputs;
   while (!rows.empty()) {

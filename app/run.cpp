@@ -31,6 +31,7 @@ class Run : public Command {
     const StopRule rule(wall_time_.empty() ? std::nullopt : std::optional(parse_wall_time(wall_time_)));
     const std::filesystem::path path =
         out_.empty() ? "results" / std::filesystem::path(case_.path).stem() : std::filesystem::path(out_);
+    if (profile_) parallel::time_phases_exactly();
     const cases::Case input = case_.read(comm);
     RunFolder folder(comm, path, resume_, overwrite_);
     Job job(comm, input, folder);

@@ -9,7 +9,7 @@ namespace kaname::parallel {
 /// Adds up, on the root alone, the rows of a table of which each rank has parts of a few. Collective.
 class Collector {
  public:
-  /// `rows` are those that this rank adds to, of `count` in all.
+  /// `rows` are those that this rank adds to, once or more, of `count` in all.
   Collector(const Communicator& comm, const std::vector<int>& rows, std::size_t count)
       : comm_(comm),
         count_(count),

@@ -15,8 +15,10 @@ struct Ledger {
   Cost* current = &phases["other"];
   double since = now();
   std::optional<std::vector<Event>> events;
+  bool waits_for_kernels = false;
 
   void settle() {
+    if (waits_for_kernels) Kokkos::DefaultExecutionSpace().fence();
     const double time = now();
     current->seconds += time - since;
     since = time;
@@ -51,6 +53,8 @@ Phase::~Phase() {
   ledger().current = outer_;
   Kokkos::Profiling::popRegion();
 }
+
+void time_phases_exactly() { ledger().waits_for_kernels = true; }
 
 Wait::Wait() : start_(now()) {}
 Wait::~Wait() { ledger().current->waiting += now() - start_; }

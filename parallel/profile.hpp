@@ -32,6 +32,9 @@ class Phase {
   Cost* outer_;
 };
 
+/// Has each phase wait for a GPU's kernels, whose time otherwise goes to the next phase that needs a result.
+void time_phases_exactly();
+
 /// Books its scope as waiting for other ranks.
 class Wait {
  public:

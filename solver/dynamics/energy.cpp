@@ -130,9 +130,7 @@ struct EnergyBalance::Parts {
   void remember() {
     velocity.assign(state.velocity);
     ground_acceleration = state.base.acceleration;
-    input.nodes = state.last_input.nodes;
-    Kokkos::resize(input.forces, state.last_input.forces.size());
-    if (input.forces.size() > 0) Kokkos::deep_copy(input.forces, state.last_input.forces);
+    input = state.last_input;
   }
 
   /// Over all ranks.
@@ -151,7 +149,7 @@ struct EnergyBalance::Parts {
   Field<double> stress_force;
   Field<double> velocity;
   Point ground_acceleration{};
-  Input input{.forces = Array<Point>("last loads", 0)};
+  Input input;
 
   // This rank's parts.
   double input_work = 0;

@@ -132,6 +132,14 @@ Point Loads::acceleration(int step) const {
   return (problem.kind == MotionKind::incident ? 2 : 1) * problem.acceleration[std::min(step, problem.steps)];
 }
 
+// Allocating and freeing would make each step wait for a GPU.
+precision::Array<Point> Loads::spare_forces() {
+  for (const precision::Array<Point>& forces : forces_) {
+    if (forces.use_count() == 1) return forces;
+  }
+  return forces_.emplace_back("loads", nodes_.size());
+}
+
 Input Loads::next() {
   const parallel::Phase phase("boundaries");
   const double half_step = model_.problem.step / 2;
@@ -155,7 +163,7 @@ Input Loads::next() {
                                      : pull_of_source(sources(p - points.size()), time);
       });
 
-  const precision::Array<Point> forces("loads", nodes_.size());
+  const precision::Array<Point> forces = spare_forces();
   const auto starts = share_starts_;
   const auto shares = shares_;
   precision::for_range(

@@ -52,6 +52,7 @@ class Loads {
 
  private:
   Point acceleration(int step) const;
+  precision::Array<Point> spare_forces();
 
   const Model& model_;
   int step_ = 0;
@@ -59,11 +60,12 @@ class Loads {
   fem::Columns columns_;
   precision::Array<FacePoint> face_points_;
   precision::Array<SourceTerm> source_terms_;
-  precision::Array<precision::Triple<double>>
-      pulls_;  ///< The force of each face point, then of each source term.
+  /// The force of each face point, then of each source term.
+  precision::Array<precision::Triple<double>> pulls_;
   precision::Array<int> nodes_;
   precision::Array<int> share_starts_;  ///< For each of the nodes.
   precision::Array<LoadShare> shares_;
+  std::vector<precision::Array<Point>> forces_;  ///< Each is used again once no `Input` holds it.
 };
 
 }  // namespace kaname::dynamics

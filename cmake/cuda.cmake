@@ -43,6 +43,8 @@ function(kaname_split_off_device_code)
     target_link_libraries(${target}_device PRIVATE Kokkos::kokkos)
     # std::array's members are constexpr, and not marked for the device.
     target_compile_options(${target}_device PRIVATE --expt-relaxed-constexpr -Wno-unknown-pragmas)
+    # nvcc names the anonymous namespaces, and GCC then takes their types for hidden ones that leak.
+    target_compile_options(${target}_device PRIVATE -Wno-attributes)
     # fmt 9 turns off its constexpr for nvcc, and then cannot be compiled as C++20.
     target_compile_definitions(${target}_device PRIVATE FMT_USE_CONSTEXPR=1 FMT_CONSTEVAL=)
     foreach(property COMPILE_OPTIONS COMPILE_DEFINITIONS INCLUDE_DIRECTORIES)

@@ -46,7 +46,7 @@ TEST_F(Program, ASavedMeshGivesTheSameRun) {
   succeed("mesh tiny.toml --out tiny.h5 --overwrite");
   succeed("run tiny.toml --out built");
   succeed("run tiny.toml --out saved --set mesh.file=tiny.h5");
-  EXPECT_EQ(difference("built", "saved"), 0);
+  EXPECT_LE(difference("built", "saved"), rerun_difference(1e-7));
 
   const Json json = Json::parse(succeed("inspect tiny.h5 --json", 2));
   EXPECT_EQ(json.at("elements"), tiny_mesh().elements.size());

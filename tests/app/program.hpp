@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "mesh/mesh.hpp"
+#include "precision/target.hpp"
 #include "tests/support/cases.hpp"
 #include "tests/support/files.hpp"
 
@@ -16,6 +17,9 @@ struct Outcome {
   std::string out;
   std::string err;
 };
+
+/// How far two runs of one case may differ: not at all, but for a GPU, whose atomic sums come in any order.
+constexpr double rerun_difference(double tolerance) { return precision::gpu_shape ? 10 * tolerance : 0; }
 
 /// A row of a receiver's file.
 using Row = std::array<double, 10>;

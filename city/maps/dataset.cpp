@@ -7,7 +7,10 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
+#include <fstream>
 #include <mutex>
+#include <vector>
 
 #include "core/error.hpp"
 
@@ -16,6 +19,7 @@ namespace {
 
 constexpr auto drivers =
     std::to_array<std::string_view>({"GeoJSON", "GPKG", "ESRI Shapefile", "GTiff", "AAIGrid", "XYZ"});
+constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
 /// Virtual formats (VRT, WMS and the like) hold URLs and scripts, and a side file may be one of them.
 void keep_plain_drivers() {
@@ -56,8 +60,8 @@ void refuse_requests() {
       nullptr);
 }
 
-Dataset open_local(const std::filesystem::path& path, unsigned kind, std::string_view formats,
-                   const char* const* options) {
+/// Comes before any other use of GDAL on a file.
+void admit(const std::filesystem::path& path, std::string_view formats) {
   static std::once_flag once;
   std::call_once(once, [] {
     CPLSetErrorHandler(CPLQuietErrorHandler);
@@ -69,9 +73,15 @@ Dataset open_local(const std::filesystem::path& path, unsigned kind, std::string
   if (!std::filesystem::is_regular_file(path, ignored)) {
     throw InputError("{}: is not a file. Give the path of a local {} file.", path.string(), formats);
   }
+}
+
+/// `source` is the file at `path`, or a copy of it.
+Dataset open_source(const std::filesystem::path& path, const std::filesystem::path& source, unsigned kind,
+                    std::string_view formats, const char* option) {
+  const std::array<const char*, 2> options{option, nullptr};
   CPLErrorReset();
-  Dataset dataset(GDALOpenEx(std::filesystem::absolute(path).c_str(), kind | GDAL_OF_READONLY, nullptr,
-                             options, nullptr));
+  Dataset dataset(GDALOpenEx(std::filesystem::absolute(source).c_str(), kind | GDAL_OF_READONLY, nullptr,
+                             options.data(), nullptr));
   if (!dataset) {
     const std::string reason = CPLGetLastErrorMsg();
     throw InputError("{}: cannot be read as {}{}. Unpack it, or export it in one of these formats.",
@@ -80,15 +90,66 @@ Dataset open_local(const std::filesystem::path& path, unsigned kind, std::string
   return dataset;
 }
 
+std::string first_bytes(const std::filesystem::path& path) {
+  std::string bytes(32, '\0');
+  std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes));
+  return bytes;
+}
+
+/// A text grid and its side files in GDAL's memory, without the byte-order marks that its readers refuse.
+/// A dataset that was opened from it may outlive it.
+class UnmarkedCopy {
+ public:
+  explicit UnmarkedCopy(const std::filesystem::path& grid) {
+    add(grid);
+    add(grid.string() + ".aux.xml");
+    for (const char* const ending : {".prj", ".PRJ"})
+      add(std::filesystem::path(grid).replace_extension(ending));
+  }
+  UnmarkedCopy(const UnmarkedCopy&) = delete;
+  UnmarkedCopy& operator=(const UnmarkedCopy&) = delete;
+  ~UnmarkedCopy() {
+    for (const std::string& name : names_) VSIUnlink(name.c_str());
+  }
+
+  const std::string& name() const { return names_.front(); }
+
+ private:
+  void add(const std::filesystem::path& file) {
+    const std::string& copy = names_.emplace_back("/vsimem/" + file.filename().string());
+    std::error_code ignored;
+    GByte* bytes = nullptr;
+    vsi_l_offset size = 0;
+    if (!std::filesystem::is_regular_file(file, ignored) ||
+        VSIIngestFile(nullptr, std::filesystem::absolute(file).c_str(), &bytes, &size, -1) == 0) {
+      return;
+    }
+    if (std::string_view(reinterpret_cast<const char*>(bytes), size).starts_with(byte_order_mark)) {
+      size -= byte_order_mark.size();
+      std::memmove(bytes, bytes + byte_order_mark.size(), size);
+    }
+    VSIFCloseL(VSIFileFromMemBuffer(copy.c_str(), bytes, size, /*bTakeOwnership=*/1));
+  }
+
+  std::vector<std::string> names_;
+};
+
 }  // namespace
 
 Dataset open_features(const std::filesystem::path& path) {
-  const std::array<const char*, 2> options{"FLATTEN_NESTED_ATTRIBUTES=YES", nullptr};
-  return open_local(path, GDAL_OF_VECTOR, "GeoJSON, GeoPackage or Shapefile", options.data());
+  constexpr std::string_view formats = "GeoJSON, GeoPackage or Shapefile";
+  admit(path, formats);
+  return open_source(path, path, GDAL_OF_VECTOR, formats, "FLATTEN_NESTED_ATTRIBUTES=YES");
 }
 
 Dataset open_grid(const std::filesystem::path& path) {
-  return open_local(path, GDAL_OF_RASTER, "GeoTIFF, ESRI ASCII or gridded XYZ (no byte-order mark)", nullptr);
+  constexpr std::string_view formats = "GeoTIFF, ESRI ASCII or gridded XYZ";
+  admit(path, formats);
+  const auto open_from = [&](const std::filesystem::path& source) {
+    return open_source(path, source, GDAL_OF_RASTER, formats, nullptr);
+  };
+  const std::string start = first_bytes(path);
+  return start.starts_with(byte_order_mark) ? open_from(UnmarkedCopy(path).name()) : open_from(path);
 }
 
 void check_reading(const std::filesystem::path& path) {

@@ -218,6 +218,21 @@ TEST_F(Map, GridsAreInterpolatedAndTheirGapsLocated) {
       refuses("gap.asc", "row 3, column 7", "[13, 15]"));
 }
 
+/// The header of an ESRI ASCII grid that covers 30 by 30 m.
+const std::string three_by_three = "ncols 3\nnrows 3\nxllcorner 0\nyllcorner 0\ncellsize 10\n";
+
+TEST_F(Map, AByteOrderMarkChangesNoGrid) {
+  const std::string mark = "\xEF\xBB\xBF", points = "5,15,1\n15,15,2\n5,5,3\n15,5,4\n";
+  for (const std::string header : {"", "x,y,z\n"}) {
+    scratch.write("marked.xyz", fmt::format("{}{}{}", mark, header, points));
+    EXPECT_THAT(sample("marked.xyz", {20, 20}, {{5, 15}, {15, 5}}), ElementsAre(1, 4)) << header;
+  }
+  scratch.write("marked.asc", mark + three_by_three + "1 2 3\n4 5 6\n7 8 9\n");
+  scratch.write("marked.asc.aux.xml",
+                "<PAMDataset><PAMRasterBand band='1'><UnitType>ft</UnitType></PAMRasterBand></PAMDataset>");
+  EXPECT_NEAR(sample("marked.asc", {30, 30}, {{15, 15}})[0], 5 * 0.3048, 1e-6);
+}
+
 TEST_F(Map, ADamagedFileIsRefused) {
   const std::string whole = read_file(write_map({block({1, 1}, {9, 9}), block({11, 1}, {19, 9})}), 1 << 20);
   for (const std::string& text :

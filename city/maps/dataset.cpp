@@ -12,6 +12,7 @@
 #include <mutex>
 #include <vector>
 
+#include "city/maps/tags.hpp"
 #include "core/error.hpp"
 
 namespace kaname::maps {
@@ -134,6 +135,28 @@ class UnmarkedCopy {
   std::vector<std::string> names_;
 };
 
+/// Unless GDAL knows all three names in an XYZ header, it warns and takes the first column for x.
+void check_column_order(const std::filesystem::path& path, const std::string& header) {
+  const std::string names = Tags::plain(header);
+  if (CPLGetLastErrorType() == CE_Warning &&
+      (names.starts_with('y') || names.starts_with("lat") || names.starts_with("north"))) {
+    throw InputError(
+        "{}: has north in its first column, under a header that is not understood. Name the columns y, x and "
+        "z.",
+        path.string());
+  }
+}
+
+/// A lost value shifts all later ones of an ESRI ASCII grid, which shows only at its end.
+void check_last_cell(const std::filesystem::path& path, GDALDatasetH grid) {
+  double height = 0;
+  CPLErrorReset();
+  if (GDALRasterIO(GDALGetRasterBand(grid, 1), GF_Read, GDALGetRasterXSize(grid) - 1,
+                   GDALGetRasterYSize(grid) - 1, 1, 1, &height, 1, 1, GDT_Float64, 0, 0) != CE_None) {
+    check_reading(path);
+  }
+}
+
 }  // namespace
 
 Dataset open_features(const std::filesystem::path& path) {
@@ -146,10 +169,16 @@ Dataset open_grid(const std::filesystem::path& path) {
   constexpr std::string_view formats = "GeoTIFF, ESRI ASCII or gridded XYZ";
   admit(path, formats);
   const auto open_from = [&](const std::filesystem::path& source) {
-    return open_source(path, source, GDAL_OF_RASTER, formats, nullptr);
+    // Among whole numbers, ESRI ASCII's "nan" would be read as 0. The @ lets other formats ignore the option.
+    return open_source(path, source, GDAL_OF_RASTER, formats, "@DATATYPE=Float64");
   };
   const std::string start = first_bytes(path);
-  return start.starts_with(byte_order_mark) ? open_from(UnmarkedCopy(path).name()) : open_from(path);
+  const bool is_marked = start.starts_with(byte_order_mark);
+  Dataset grid = is_marked ? open_from(UnmarkedCopy(path).name()) : open_from(path);
+  const std::string_view driver = GDALGetDriverShortName(GDALGetDatasetDriver(grid.get()));
+  if (driver == "XYZ") check_column_order(path, start.substr(is_marked ? byte_order_mark.size() : 0));
+  if (driver == "AAIGrid") check_last_cell(path, grid.get());
+  return grid;
 }
 
 void check_reading(const std::filesystem::path& path) {

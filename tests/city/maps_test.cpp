@@ -233,6 +233,24 @@ TEST_F(Map, AByteOrderMarkChangesNoGrid) {
   EXPECT_NEAR(sample("marked.asc", {30, 30}, {{15, 15}})[0], 5 * 0.3048, 1e-6);
 }
 
+TEST_F(Map, NanAmongWholeNumbersIsAGap) {
+  scratch.write("nan.asc", three_by_three + "1 2 3\n4 nan 6\n7 8 9\n");
+  EXPECT_THAT([&] { sample("nan.asc", {30, 30}, {{15, 15}}); }, refuses("no data", "row 2, column 2"));
+}
+
+TEST_F(Map, ALostValueIsNoticedAlsoFarFromTheLastRow) {
+  scratch.write("lost.asc", three_by_three + "1 3\n4 5 6\n7 8 9\n");
+  EXPECT_THAT([&] { sample("lost.asc", {30, 30}, {{15, 29}}); }, refuses("lost.asc", "cut short"));
+}
+
+TEST_F(Map, AGridWithNorthFirstIsNeverTransposed) {
+  const std::string points = "15,5,1\n15,15,2\n5,5,3\n5,15,4\n";
+  scratch.write("known.xyz", "y,x,z\n" + points);
+  EXPECT_THAT(sample("known.xyz", {20, 20}, {{5, 15}, {15, 5}}), ElementsAre(1, 4));
+  scratch.write("unknown.xyz", "Y,X,elevation\n" + points);
+  EXPECT_THAT([&] { sample("unknown.xyz", {20, 20}, {{5, 15}}); }, refuses("unknown.xyz", "y, x and z"));
+}
+
 TEST_F(Map, ADamagedFileIsRefused) {
   const std::string whole = read_file(write_map({block({1, 1}, {9, 9}), block({11, 1}, {19, 9})}), 1 << 20);
   for (const std::string& text :
@@ -243,7 +261,7 @@ TEST_F(Map, ADamagedFileIsRefused) {
         },
         refuses("bad.geojson"));
   }
-  scratch.write("short.asc", "ncols 3\nnrows 3\nxllcorner 0\nyllcorner 0\ncellsize 10\n1 2 3\n4 5\n");
+  scratch.write("short.asc", three_by_three + "1 2 3\n4 5\n");
   EXPECT_THAT([&] { sample("short.asc", {30, 30}, {{1, 1}}); }, refuses("short.asc", "cut short"));
 }
 

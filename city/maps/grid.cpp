@@ -81,21 +81,28 @@ class Grid {
                        name_, columns_, rows, max_cells);
     }
     heights_.resize(std::size_t{1} * columns_ * rows);
+    const auto read_cells = [&](GDALRasterBandH from, void* to, GDALDataType type) {
+      CPLErrorReset();
+      if (GDALRasterIO(from, GF_Read, first_[0], first_[1], columns_, rows, to, columns_, rows, type, 0, 0) !=
+          CE_None) {
+        check_reading(name_);
+      }
+    };
     GDALRasterBandH band = GDALGetRasterBand(dataset_.get(), 1);
-    CPLErrorReset();
-    if (GDALRasterIO(band, GF_Read, first_[0], first_[1], columns_, rows, heights_.data(), columns_, rows,
-                     GDT_Float32, 0, 0) != CE_None) {
-      check_reading(name_);
-    }
+    read_cells(band, heights_.data(), GDT_Float32);
+    std::vector<GByte> is_valid(heights_.size(), 1);
+    if (GDALGetMaskFlags(band) == GMF_PER_DATASET)
+      read_cells(GDALGetMaskBand(band), is_valid.data(), GDT_Byte);
     int has_gaps = 0;
     const auto gap = static_cast<float>(GDALGetRasterNoDataValue(band, &has_gaps));
     const std::string_view unit = GDALGetRasterUnitType(band);
     const double metres = unit == "ft" || unit.ends_with("foot") || unit == "feet" ? 0.3048 : 1;
     const double scale = GDALGetRasterScale(band, nullptr), offset = GDALGetRasterOffset(band, nullptr);
-    for (float& height : heights_) {
-      const double value = metres * (scale * height + offset);
-      const bool missing = (has_gaps != 0 && height == gap) || !(value > lowest_height && value < 1e5);
-      height = missing ? NAN : static_cast<float>(value);
+    for (std::size_t i = 0; i < heights_.size(); ++i) {
+      const double value = metres * (scale * heights_[i] + offset);
+      const bool missing = is_valid[i] == 0 || (has_gaps != 0 && heights_[i] == gap) ||
+                           !(value > lowest_height && value < 1e5);
+      heights_[i] = missing ? NAN : static_cast<float>(value);
     }
   }
 
@@ -116,12 +123,9 @@ class Grid {
     const Point2 example = on_map({(*first)[0] + 0.5, (*first)[1] + 0.5});
     throw InputError(
         "{}: has no data under {:.2g} % of the model, for one in row {}, column {}, at [{:.9g}, {:.9g}]. The "
-        "gaps "
-        "lie in rows {} to {} and columns {} to {}, counted from 1: from {} in the file's coordinates, and "
-        "from "
-        "x = {:.0f} to {:.0f} and y = {:.0f} to {:.0f} in the model's. Move ground.centre, reduce "
-        "ground.size or "
-        "fill the gaps.",
+        "gaps lie in rows {} to {} and columns {} to {}, counted from 1: from {} in the file's coordinates, "
+        "and from x = {:.0f} to {:.0f} and y = {:.0f} to {:.0f} in the model's. Move ground.centre, reduce "
+        "ground.size or fill the gaps.",
         name_, 100.0 * count / points.size(), (*first)[1] + 1, (*first)[0] + 1, example[0], example[1],
         cells.min[1], cells.max[1], cells.min[0], cells.max[0], map.text(), model.min[0], model.max[0],
         model.min[1], model.max[1]);

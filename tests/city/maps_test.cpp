@@ -149,7 +149,7 @@ TEST_F(Map, DegreesBecomeMetresAndComeBack) {
 }
 
 #ifdef KANAME_WITH_GDAL
-/// As `ogr2ogr` or `gdal_translate` would.
+/// As `ogr2ogr` or `gdal_translate` would. GDAL has its formats only once `maps()` has read a file.
 void translate(const std::filesystem::path& from, const std::filesystem::path& to,
                std::vector<std::string> words) {
   std::vector<char*> arguments(words.size() + 1);
@@ -193,6 +193,15 @@ TEST_F(Map, AGridInAnotherProjectionMeetsTheFootprints) {
       maps().sample_grid(scratch.path() / "grid.tif", {.size = {100, 100}}, anchor, {{50, 50}, {100, 0}});
   EXPECT_NEAR(heights[0], 11, 1e-4);
   EXPECT_NEAR(heights[1], 11 + 4.5 * 0.9996, 1e-4);
+}
+
+TEST_F(Map, MaskedCellsAreGaps) {
+  write_grid("gap.asc", 20, 10, [](double x, double y) { return x == 13 && y == 15 ? -1.0 : 5.0; });
+  EXPECT_NEAR(sample("gap.asc", {40, 20}, {{11.9, 15}})[0], 5, 1e-6);
+  translate(scratch.path() / "gap.asc", scratch.path() / "masked.tif",
+            {"-mask", "mask", "-a_nodata", "none"});
+  EXPECT_NEAR(sample("masked.tif", {40, 20}, {{11.9, 15}})[0], 5, 1e-6);
+  EXPECT_THAT([&] { sample("masked.tif", {40, 20}, {{13, 15}}); }, refuses("row 3, column 7"));
 }
 #endif
 

@@ -146,10 +146,10 @@ Model build(const Plan& plan) {
   mesh::Structures& structures = model.structures;
   std::optional<Footprints> footprints;
   if (plan.buildings) footprints = maps().read_footprints(*plan.buildings, plan.size);
-  const Ground ground(plan, footprints ? std::optional(footprints->anchor) : std::nullopt);
+  const Ground ground(plan, footprints ? std::optional(footprints->anchor) : std::nullopt, model.warnings);
   std::vector<Foundation> foundations;
   if (footprints) {
-    model.warnings = footprints->warnings;
+    model.warnings.insert(model.warnings.end(), footprints->warnings.begin(), footprints->warnings.end());
     foundations = raise_buildings(plan, ground, std::move(*footprints), structures, model.warnings);
   }
   structures.piles = place_piles(plan, ground, structures.buildings, foundations);

@@ -31,7 +31,8 @@ std::vector<double> between_boreholes(const Plan& plan, const std::vector<Point2
 
 }  // namespace
 
-Ground::Ground(const Plan& plan, std::optional<Anchor> anchor) : size_(plan.size) {
+Ground::Ground(const Plan& plan, std::optional<Anchor> anchor, std::vector<std::string>& warnings)
+    : size_(plan.size) {
   double finest = HUGE_VAL;
   for (const Layer& layer : plan.layers) finest = std::min(finest, plan.material_to_size[layer.material]);
   for (const int axis : {0, 1})
@@ -41,7 +42,7 @@ Ground::Ground(const Plan& plan, std::optional<Anchor> anchor) : size_(plan.size
 
   std::vector<double> top(points.size());  // Of the layer in hand.
   if (!plan.terrain.empty()) {
-    top = maps().sample_grid(plan.terrain, plan, anchor, points);
+    top = maps().sample_grid(plan.terrain, plan, anchor, points, warnings);
   } else if (!plan.boreholes.empty()) {
     top = between_boreholes(plan, points, [](const Borehole& borehole) { return borehole.top.value_or(0); });
   }
@@ -50,7 +51,7 @@ Ground::Ground(const Plan& plan, std::optional<Anchor> anchor) : size_(plan.size
   for (const Layer& layer : plan.layers) {
     std::vector<double> bottom(points.size(), layer.bottom.value_or(layer.thickness.value_or(0)));
     if (!layer.bottom_grid.empty()) {
-      bottom = maps().sample_grid(layer.bottom_grid, plan, anchor, points);
+      bottom = maps().sample_grid(layer.bottom_grid, plan, anchor, points, warnings);
     } else if (!layer.bottom) {
       if (!layer.thickness) {
         bottom =

@@ -20,7 +20,7 @@ struct Sheet {
 class Ground {
  public:
   /// Reads the plan's grids. Throws InputError.
-  Ground(const Plan& plan, std::optional<Anchor> anchor);
+  Ground(const Plan& plan, std::optional<Anchor> anchor, std::vector<std::string>& warnings);
 
   int layers() const { return static_cast<int>(sheets.size()) - 1; }
   int label_of(int material) const { return layers() + 1 + material; }

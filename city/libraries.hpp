@@ -48,8 +48,8 @@ class Maps {
   virtual Footprints read_footprints(const BuildingMap& map, const Point2& size) const = 0;
   /// A grid's heights at points of the model. Without an anchor, one is made from the grid and `plan.centre`.
   virtual std::vector<double> sample_grid(const std::filesystem::path& file, const Plan& plan,
-                                          std::optional<Anchor>& anchor,
-                                          std::vector<Point2> points) const = 0;
+                                          std::optional<Anchor>& anchor, std::vector<Point2> points,
+                                          std::vector<std::string>& warnings) const = 0;
 };
 
 /// Solids with plane faces.

@@ -62,6 +62,10 @@ bool is_geographic(const std::string& crs) {
   return !crs.empty() && OSRIsGeographic(parse_crs(crs).get()) != 0;
 }
 
+bool has_other_unit(const std::string& crs) {
+  return !crs.empty() && !is_geographic(crs) && OSRGetLinearUnits(parse_crs(crs).get(), nullptr) != 1;
+}
+
 Conversion::Conversion(const std::string& from, const std::string& to) {
   if (from.empty() || to.empty() || from == to) return;
   transformation_.reset(OCTNewCoordinateTransformation(parse_crs(from).get(), parse_crs(to).get()));

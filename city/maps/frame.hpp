@@ -18,6 +18,8 @@ std::string crs_of_code(int epsg);
 /// As GeoJSON spells it; empty if it has no code.
 std::string crs_name(const std::string& crs);
 bool is_geographic(const std::string& crs);
+/// Whether it is a projection whose unit is not the metre.
+bool has_other_unit(const std::string& crs);
 
 /// From one coordinate system to another, with east or longitude first. It does nothing if either is unknown.
 class Conversion {

@@ -2,6 +2,7 @@
 
 #include "city/maps/frame.hpp"
 #include "city/maps/readers.hpp"
+#include "city/maps/tags.hpp"
 #include "city/plane.hpp"
 #include "core/error.hpp"
 
@@ -11,6 +12,17 @@ namespace {
 constexpr double max_cells = 4e8;
 /// Grids that do not declare their mark for a gap use -9999, -32768 or worse.
 constexpr double lowest_height = -9998;
+
+/// GDAL passes on a band's unit as its writer spelled it. Any other than these is taken for the metre.
+double metres_in(std::string_view unit) {
+  const std::string name = Tags::plain(unit);
+  for (const char* const foot : {"ft", "foot", "feet"}) {
+    if (name.starts_with(foot) || name.ends_with(foot)) return 0.3048;
+  }
+  if (name == "dm" || name.starts_with("decim")) return 0.1;
+  if (name == "cm" || name.starts_with("centim")) return 0.01;
+  return name == "mm" || name.starts_with("millim") ? 0.001 : 1;
+}
 
 /// The first band of a raster. Positions in it count cells from its first corner.
 class Grid {
@@ -28,6 +40,7 @@ class Grid {
     }
     crs = crs_text(GDALGetSpatialRef(dataset_.get()));
     if (crs.empty() && extent.could_be_degrees() && std::abs(to_map_[1]) < 0.02) crs = crs_of_code(4326);
+    unit = GDALGetRasterUnitType(GDALGetRasterBand(dataset_.get(), 1));
   }
 
   /// Bilinear between the centres of cells. `in_model` are the same points, for messages.
@@ -55,6 +68,7 @@ class Grid {
 
   Extent extent;
   std::string crs;
+  std::string unit;  ///< Of the heights; often empty.
 
  private:
   using Cell = std::array<int, 2>;
@@ -95,8 +109,7 @@ class Grid {
       read_cells(GDALGetMaskBand(band), is_valid.data(), GDT_Byte);
     int has_gaps = 0;
     const auto gap = static_cast<float>(GDALGetRasterNoDataValue(band, &has_gaps));
-    const std::string_view unit = GDALGetRasterUnitType(band);
-    const double metres = unit == "ft" || unit.ends_with("foot") || unit == "feet" ? 0.3048 : 1;
+    const double metres = metres_in(unit);
     const double scale = GDALGetRasterScale(band, nullptr), offset = GDALGetRasterOffset(band, nullptr);
     for (std::size_t i = 0; i < heights_.size(); ++i) {
       const double value = metres * (scale * heights_[i] + offset);
@@ -158,8 +171,15 @@ class Grid {
 }  // namespace
 
 std::vector<double> Gdal::sample_grid(const std::filesystem::path& file, const city::Plan& plan,
-                                      std::optional<city::Anchor>& anchor, std::vector<Point2> points) const {
+                                      std::optional<city::Anchor>& anchor, std::vector<Point2> points,
+                                      std::vector<std::string>& warnings) const {
   Grid grid(file);
+  if (grid.unit.empty() && has_other_unit(grid.crs)) {
+    warnings.push_back(fmt::format(
+        "{}: names no unit for its heights, which are taken as metres although its coordinates are not. If "
+        "they are feet, say so with `gdal_edit.py -units ft`.",
+        file.string()));
+  }
   if (!anchor) anchor = {grid.crs, plan.centre.value_or(grid.extent.middle())};
   const std::vector<Point2> in_model = points;
   Frame(*anchor, plan.size, file.string()).to_map(points);

@@ -29,11 +29,12 @@ class Map : public City {
     return maps().read_footprints(map, {100, 100});
   }
 
-  std::vector<double> sample(const std::string& name, const Point2& size,
-                             const std::vector<Point2>& points) const {
-    std::optional<Anchor> anchor;
-    return maps().sample_grid(scratch.path() / name, {.size = size}, anchor, points);
+  std::vector<double> sample(const std::string& name, const Point2& size, const std::vector<Point2>& points,
+                             std::optional<Anchor> anchor = std::nullopt) {
+    return maps().sample_grid(scratch.path() / name, {.size = size}, anchor, points, grid_warnings);
   }
+
+  std::vector<std::string> grid_warnings;
 };
 
 double area_of(const Feature& feature) {
@@ -187,10 +188,9 @@ TEST_F(Map, AGridInAnotherProjectionMeetsTheFootprints) {
   // In UTM zone 31, (500000, 0) is at 3 degrees east on the equator, and lengths are 0.9996 of the true ones.
   translate(scratch.path() / "grid.asc", scratch.path() / "grid.tif",
             {"-a_srs", "EPSG:32631", "-a_ullr", "499900", "100", "500100", "-100"});
-  std::optional anchor =
+  const Anchor anchor =
       maps().read_footprints({write_map({block({2.9999, -0.0001}, {3.0001, 0.0001})})}, {100, 100}).anchor;
-  const std::vector<double> heights =
-      maps().sample_grid(scratch.path() / "grid.tif", {.size = {100, 100}}, anchor, {{50, 50}, {100, 0}});
+  const std::vector<double> heights = sample("grid.tif", {100, 100}, {{50, 50}, {100, 0}}, anchor);
   EXPECT_NEAR(heights[0], 11, 1e-4);
   EXPECT_NEAR(heights[1], 11 + 4.5 * 0.9996, 1e-4);
 }
@@ -203,7 +203,29 @@ TEST_F(Map, MaskedCellsAreGaps) {
   EXPECT_NEAR(sample("masked.tif", {40, 20}, {{11.9, 15}})[0], 5, 1e-6);
   EXPECT_THAT([&] { sample("masked.tif", {40, 20}, {{13, 15}}); }, refuses("row 3, column 7"));
 }
+
+TEST_F(Map, AGridInFeetWithNoUnitOfHeightDrawsAWarning) {
+  write_grid("grid.asc", 20, 20, [](double, double) { return 100.0; });
+  EXPECT_NEAR(sample("grid.asc", {10, 10}, {{5, 5}})[0], 100, 1e-4);
+  translate(scratch.path() / "grid.asc", scratch.path() / "feet.tif",
+            {"-a_srs", "EPSG:2263", "-a_ullr", "1000000", "200100", "1000100", "200000"});
+  EXPECT_NEAR(sample("feet.tif", {10, 10}, {{5, 5}})[0], 100, 1e-4);
+  EXPECT_THAT(grid_warnings, ElementsAre(HasSubstr("feet.tif: names no unit")));
+}
 #endif
+
+TEST_F(Map, AGridsUnitIsReadHoweverItIsSpelled) {
+  write_grid("grid.asc", 5, 5, [](double, double) { return 100.0; });
+  for (const auto& [unit, metres] : std::vector<std::pair<std::string, double>>{
+           {"metre", 100}, {"Feet", 30.48}, {"Foot_US", 30.48}, {"US survey foot", 30.48}, {"cm", 1}}) {
+    scratch.write(
+        "grid.asc.aux.xml",
+        fmt::format(
+            "<PAMDataset><PAMRasterBand band='1'><UnitType>{}</UnitType></PAMRasterBand></PAMDataset>",
+            unit));
+    EXPECT_NEAR(sample("grid.asc", {10, 10}, {{5, 5}})[0], metres, 1e-4) << unit;
+  }
+}
 
 TEST_F(Map, GridsAreInterpolatedAndTheirGapsLocated) {
   const auto slope = [](double x, double y) { return 100 + 0.1 * x + 0.01 * y; };

@@ -181,6 +181,12 @@ std::vector<double> Gdal::sample_grid(const std::filesystem::path& file, const c
         file.string()));
   }
   if (!anchor) anchor = {grid.crs, plan.centre.value_or(grid.extent.middle())};
+  if (grid.crs.empty() && is_geographic(anchor->crs)) {
+    throw InputError(
+        "{}: names no coordinate system, so it cannot be placed beside a map in longitude and latitude. Give "
+        "it one, or set ground.centre in this file's coordinates; its middle is [{:.9g}, {:.9g}].",
+        file.string(), grid.extent.middle()[0], grid.extent.middle()[1]);
+  }
   const std::vector<Point2> in_model = points;
   Frame(*anchor, plan.size, file.string()).to_map(points);
   Conversion(anchor->crs, grid.crs).apply(points);

@@ -227,6 +227,17 @@ TEST_F(Map, AGridsUnitIsReadHoweverItIsSpelled) {
   }
 }
 
+TEST_F(Map, DegreesAreNotTakenForALocalGridsMetres) {
+  write_grid("local.asc", 50, 50, [](double x, double) { return 0.1 * x; });
+  const Anchor anchor =
+      maps().read_footprints({write_map({block({10.0002, 60.0001}, {10.0006, 60.0003})})}, {100, 100}).anchor;
+  EXPECT_THAT(
+      [&] {
+        sample("local.asc", {100, 100}, {{0, 0}, {100, 100}}, anchor);
+      },
+      refuses("local.asc", "no coordinate system", "ground.centre"));
+}
+
 TEST_F(Map, GridsAreInterpolatedAndTheirGapsLocated) {
   const auto slope = [](double x, double y) { return 100 + 0.1 * x + 0.01 * y; };
   std::string xyz;

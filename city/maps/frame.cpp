@@ -2,6 +2,8 @@
 
 #include <cpl_conv.h>
 
+#include <numbers>
+
 #include "city/plane.hpp"
 #include "core/error.hpp"
 
@@ -89,6 +91,8 @@ Frame::Frame(const city::Anchor& anchor, const Point2& size, const std::string& 
   const Crs crs = parse_crs(anchor.crs), local(OSRCloneGeogCS(crs.get()));
   Point2 degrees = anchor.centre;
   if (!is_geographic(anchor.crs)) Conversion(anchor.crs, crs_text(local.get())).apply({&degrees, 1});
+  // A few systems, such as the older French ones, count their angles in grads.
+  for (double& angle : degrees) angle *= OSRGetAngularUnits(local.get(), nullptr) / (std::numbers::pi / 180);
   if (!(std::abs(degrees[0]) <= 360 && std::abs(degrees[1]) <= 90)) {
     throw InputError(
         "{}: the centre [{}, {}] is no place in this file's coordinates, {}. Give east or longitude first.",

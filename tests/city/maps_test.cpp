@@ -183,6 +183,14 @@ TEST_F(Map, FormatsAndProjectionsGiveOneBuilding) {
   }
 }
 
+TEST_F(Map, AProjectionOfGradsGivesTheSameBuilding) {
+  const auto original = write_map({block({3.5, 47.7}, {3.5004, 47.7002})});
+  const double expected = area_of(maps().read_footprints({original}, {100, 100}).features.at(0));
+  translate(original, scratch.path() / "lambert.gpkg", {"-t_srs", "EPSG:27572"});
+  const Footprints found = maps().read_footprints({scratch.path() / "lambert.gpkg"}, {100, 100});
+  EXPECT_NEAR(area_of(found.features.at(0)) / expected, 1, 1e-3);
+}
+
 TEST_F(Map, AGridInAnotherProjectionMeetsTheFootprints) {
   write_grid("grid.asc", 100, 100, [](double x, double y) { return 0.1 * x + 0.01 * y; });
   // In UTM zone 31, (500000, 0) is at 3 degrees east on the equator, and lengths are 0.9996 of the true ones.

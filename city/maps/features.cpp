@@ -22,9 +22,10 @@ const Spellings id_names{"id", "osm_id", "osm_way_id", "gml_id"};
 const Spellings height_names{"height",   "building:height", "building_h",
                              "height_m", "measuredHeight",  "measuredHe"};
 const Spellings storey_names{"building:levels", "building_l", "levels",     "storeys",
-                             "stories",         "floors",     "num_floors", "storeysAboveGround"};
-const Spellings basement_names{"building:levels:underground", "storeysBelowGround", "num_floors_underground",
-                               "basements"};
+                             "stories",         "floors",     "num_floors", "storeysAboveGround",
+                             "storeysAbo"};
+const Spellings basement_names{"building:levels:underground", "storeysBelowGround", "storeysBel",
+                               "num_floors_underground", "basements"};
 const Spellings canopies{"roof", "canopy", "carport"};
 const Spellings denials{"no", "false", "0", "none"};
 

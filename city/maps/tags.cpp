@@ -41,7 +41,11 @@ std::optional<double> parse_measure(std::string_view text) {
       {"ft", 0.3048}, {"feet", 0.3048}, {"foot", 0.3048}, {"'", 0.3048}, {"\"", 0.0254}, {"in", 0.0254}};
   std::string spelled;
   for (const unsigned char c : text) {
-    if (std::isspace(c) == 0) spelled += c == ',' ? '.' : static_cast<char>(std::tolower(c));
+    if (std::isspace(c) == 0) {
+      spelled += c == ',' ? '.' : static_cast<char>(std::tolower(c));
+    } else if (!spelled.empty() && std::isdigit(static_cast<unsigned char>(spelled.back())) != 0) {
+      spelled += ' ';  // Or "3 4" would be 34.
+    }
   }
   std::optional<double> largest;
   double sum = 0;
@@ -50,8 +54,12 @@ std::optional<double> parse_measure(std::string_view text) {
     double number = 0;
     const auto [after, error] = std::from_chars(at, end, number, std::chars_format::general);
     at = std::find_if(after, end, [](unsigned char c) { return c == ';' || std::isdigit(c) != 0; });
-    const auto unit = unit_to_metres.find(std::string(after, at));
+    std::string name(after, at);
+    std::erase(name, ' ');
+    const auto unit = unit_to_metres.find(name);
     if (error != std::errc() || unit == unit_to_metres.end()) return std::nullopt;
+    const bool is_alone = sum == 0 && (at == end || *at == ';');
+    if (name.empty() && !is_alone) return std::nullopt;  // Or "12m50" would be 62 m.
     sum += number * unit->second;
     largest = std::max(largest.value_or(sum), sum);
     if (at != end && *at == ';') {

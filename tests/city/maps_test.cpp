@@ -54,6 +54,12 @@ TEST_F(Map, HeightsAreReadHoweverTheyAreSpelled) {
       {R"("height": -9999, "Building_Levels": "3;4")", 12.8},
       {R"("other_tags": "\"name\"=>\"a,\\\"b\",\"building:levels\"=>\"4\"")", 12.8},
       {R"("tags": {"height": "12.5"})", 12.5},
+      {R"("storeysAbo": 4)", 12.8},
+      {R"("levels": " 3 ; 4 ")", 12.8},
+      {R"("height": "40 ft 6 in")", 12.3444},
+      {R"("levels": "3 4")", std::nullopt},
+      {R"("height": "12m50")", std::nullopt},
+      {R"("height": "40'6")", std::nullopt},
       {R"("height": null)", std::nullopt},
       {R"("height": "12 cubits")", std::nullopt}};
   for (const auto& [properties, height] : spellings) {

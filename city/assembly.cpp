@@ -3,22 +3,17 @@
 #include <numeric>
 
 #include "city/plane.hpp"
+#include "mesh/geometry.hpp"
 
 namespace kaname::city {
 namespace {
 
 constexpr double same_level = 1e-7;
 
-template <class Points>
-mesh::Bounds bounds_around(const Points& points, double margin) {
-  mesh::Bounds bounds{{HUGE_VAL, HUGE_VAL, HUGE_VAL}, {-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}};
-  for (const Point& point : points) {
-    for (int axis = 0; axis < 3; ++axis) {
-      bounds.min[axis] = std::min(bounds.min[axis], point[axis] - margin);
-      bounds.max[axis] = std::max(bounds.max[axis], point[axis] + margin);
-    }
-  }
-  return bounds;
+mesh::Bounds bounds_around(std::span<const Point> points, double margin) {
+  const mesh::Bounds tight = mesh::bounds_of(points);
+  const Point room{margin, margin, margin};
+  return {tight.min - room, tight.max + room};
 }
 
 void list_bounds(const Complex& complex, std::vector<mesh::Bounds>& all) {
@@ -27,7 +22,7 @@ void list_bounds(const Complex& complex, std::vector<mesh::Bounds>& all) {
     for (const int face : cell.faces) {
       for (const int point : complex.faces[face][0]) points.push_back(complex.points[point]);
     }
-    all.push_back(bounds_around(points, 0));
+    all.push_back(mesh::bounds_of(points));
   }
 }
 
@@ -57,7 +52,7 @@ double sky_level(const Site& site) {
   double top = site.ground.sheets[0].highest;
   for (const mesh::Building& building : site.buildings) top = std::max(top, building.roof);
   for (const Complex* complex : {&site.works.piles, &site.works.others}) {
-    top = std::max(top, bounds_around(complex->points, 0).max[2]);
+    top = std::max(top, mesh::bounds_of(complex->points).max[2]);
   }
   return top + std::min(site.ground.sizes[1], top - site.ground.base());
 }

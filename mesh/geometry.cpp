@@ -1,6 +1,7 @@
 #include "mesh/geometry.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/error.hpp"
 
@@ -22,12 +23,12 @@ void check_share(double count, int ranks, std::string_view cause) {
       cause, count, ranks, ranks > 1 ? "s" : "", max_elements);
 }
 
-Bounds bounds_of(const Mesh& mesh) {
-  Bounds bounds{mesh.vertices.front(), mesh.vertices.front()};
-  for (const Point& vertex : mesh.vertices) {
+Bounds bounds_of(std::span<const Point> points) {
+  Bounds bounds{{HUGE_VAL, HUGE_VAL, HUGE_VAL}, {-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}};
+  for (const Point& point : points) {
     for (int axis = 0; axis < 3; ++axis) {
-      bounds.min[axis] = std::min(bounds.min[axis], vertex[axis]);
-      bounds.max[axis] = std::max(bounds.max[axis], vertex[axis]);
+      bounds.min[axis] = std::min(bounds.min[axis], point[axis]);
+      bounds.max[axis] = std::max(bounds.max[axis], point[axis]);
     }
   }
   return bounds;

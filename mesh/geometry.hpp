@@ -1,6 +1,7 @@
 #pragma once
 
 #include <set>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -17,8 +18,9 @@ void check_element_count(double count, std::string_view cause);
 /// Throws InputError if `count` elements in all would give each of `ranks` over `max_elements`.
 void check_share(double count, int ranks, std::string_view cause);
 
-/// Of all vertices, of which there must be one.
-Bounds bounds_of(const Mesh& mesh);
+/// With no points, `min` is infinite and `max` is its negative.
+Bounds bounds_of(std::span<const Point> points);
+inline Bounds bounds_of(const Mesh& mesh) { return bounds_of(mesh.vertices); }
 
 /// How far from a bounding plane a vertex may lie and still be in it.
 double plane_tolerance(const Bounds& bounds);

@@ -1,10 +1,10 @@
 #include "mesh/part.hpp"
 
 #include <algorithm>
-#include <limits>
 #include <utility>
 
 #include "core/random.hpp"
+#include "mesh/geometry.hpp"
 #include "mesh/piece.hpp"
 #include "mesh/side_stretches.hpp"
 #include "mesh/topology.hpp"
@@ -18,14 +18,8 @@ namespace kaname::mesh {
 namespace {
 
 Bounds bounds_of_all(const parallel::Communicator& comm, const Mesh& mesh) {
-  std::array<double, 6> reach{};
-  reach.fill(std::numeric_limits<double>::lowest());
-  for (const Point& vertex : mesh.vertices) {
-    for (int axis = 0; axis < 3; ++axis) {
-      reach[axis] = std::max(reach[axis], -vertex[axis]);
-      reach[3 + axis] = std::max(reach[3 + axis], vertex[axis]);
-    }
-  }
+  const auto [low, high] = bounds_of(mesh);
+  std::array<double, 6> reach{-low[0], -low[1], -low[2], high[0], high[1], high[2]};
   comm.max(reach);
   return {{-reach[0], -reach[1], -reach[2]}, {reach[3], reach[4], reach[5]}};
 }

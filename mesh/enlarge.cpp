@@ -1,11 +1,8 @@
 #include "mesh/enlarge.hpp"
 
 #include <algorithm>
-#include <numeric>
 
-#include "core/error.hpp"
 #include "mesh/geometry.hpp"
-#include "mesh/tiling.hpp"
 #include "mesh/topology.hpp"
 #include "parallel/numbering.hpp"
 
@@ -71,15 +68,6 @@ Piece refine(const parallel::Communicator& comm, const Piece& piece) {
     for (int child = 0; child < 8; ++child) fine.element_ids.push_back(8 * parent + child);
   }
   return fine;
-}
-
-Mesh tile(const Mesh& mesh, int nx, int ny) {
-  if (nx < 1 || ny < 1)
-    throw InputError("mesh.tile is [{}, {}], but both counts must be at least 1.", nx, ny);
-  check_element_count(static_cast<double>(mesh.elements.size()) * nx * ny, "the tiled mesh");
-  std::vector<int> all(std::size_t{1} * nx * ny);
-  std::iota(all.begin(), all.end(), 0);
-  return Tiling(mesh, {nx, ny}).make(all).mesh;
 }
 
 }  // namespace kaname::mesh

@@ -11,8 +11,4 @@ Mesh refine(const Mesh& mesh);
 /// Likewise, each rank its own piece, with the ids that refining the whole mesh would give. Collective.
 Piece refine(const parallel::Communicator& comm, const Piece& piece);
 
-/// Repeats a prepared mesh towards +x and +y as one connected body. Throws InputError if the faces of
-/// opposite sides that would be joined do not match, or past `max_elements`.
-Mesh tile(const Mesh& mesh, int nx, int ny);
-
 }  // namespace kaname::mesh

@@ -121,6 +121,15 @@ Piece Tiling::make(std::span<const int> tiles) const {
   return join(std::move(lots), seed_.material_names);
 }
 
+Mesh tile(const Mesh& mesh, int nx, int ny) {
+  if (nx < 1 || ny < 1)
+    throw InputError("mesh.tile is [{}, {}], but both counts must be at least 1.", nx, ny);
+  check_element_count(static_cast<double>(mesh.elements.size()) * nx * ny, "the tiled mesh");
+  std::vector<int> all(std::size_t{1} * nx * ny);
+  std::iota(all.begin(), all.end(), 0);
+  return Tiling(mesh, {nx, ny}).make(all).mesh;
+}
+
 std::optional<Counts> rank_grid(Counts tiles, int ranks) {
   const auto border = [&](Counts grid) { return (grid[0] - 1) * tiles[1] + (grid[1] - 1) * tiles[0]; };
   std::optional<Counts> best;

@@ -3,6 +3,7 @@
 #include "mesh/enlarge.hpp"
 #include "mesh/prepare.hpp"
 #include "mesh/quality.hpp"
+#include "mesh/tiling.hpp"
 #include "mesh/topology.hpp"
 #include "tests/mesh/samples.hpp"
 #include "tests/support/files.hpp"

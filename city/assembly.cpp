@@ -181,8 +181,7 @@ Complex assemble(const Site& site) {
   for (const int i : order) {
     const mesh::Building& building = site.buildings[i];
     const Foundation& foundation = site.foundations[i];
-    // A courtyard may hold something that is cut out of the ground's surface, and then must be cut out with
-    // it.
+    // A courtyard may hold something that is cut out of the ground's surface, and must then be cut with it.
     if (!touches(building, building.footprint.size() > 1 ? ground.base() : foundation.bottom, works)) {
       lone.push_back(i);
       continue;

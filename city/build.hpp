@@ -5,8 +5,8 @@
 namespace kaname::city {
 
 struct Model {
-  mesh::Mesh
-      mesh;  ///< With the plan's materials and then the `added_materials`. It still needs `mesh::prepare`.
+  /// With the plan's materials and then the `added_materials`. It still needs `mesh::prepare`.
+  mesh::Mesh mesh;
   mesh::Structures structures;
   std::vector<std::string> warnings;
 };

@@ -53,8 +53,7 @@ void add_bore(Complex& complex, const mesh::Tunnel& tunnel, const std::vector<Po
         if (!(length > 0.05 * diameter)) {
           throw InputError(
               "tunnel \"{}\" bends too sharply for its diameter between points {} and {} of its axis. Space "
-              "them "
-              "further apart.",
+              "them further apart.",
               tunnel.name, i, i + 1);
         }
         corner = corner + length * along;

@@ -30,7 +30,7 @@ def deepsoil(study: Study) -> list[Figure]:
     return figures
 
 
-def write_fksh14_log(study: Study, model: str) -> Path:
+def write_fksh14_log(study: Study) -> Path:
     """Gives the site's files the headers that they lack. Material 0 is the half-space."""
     curves = np.loadtxt(study.file("data/profiles/curve_FKSH14.txt"))
     lines = ["thickness (m),Vs (m/s),damping,density (kg/m3),model,curve"]
@@ -39,7 +39,7 @@ def write_fksh14_log(study: Study, model: str) -> Path:
         if material > 0:
             path, first = study.out / f"fksh14-{material:g}.csv", 4 * (int(material) - 1)
             np.savetxt(path, curves[:, first : first + 2], "%g", ",", header="strain (%),G/G0", comments="")
-            soil = f"{model},{path.name}"
+            soil = f"table,{path.name}"
         lines.append(",".join([*map(str, values), soil]))
     log = study.out / "fksh14.csv"
     log.write_text("\n".join(lines) + "\n")
@@ -55,9 +55,7 @@ def resolved(trace: Array, step: float) -> Array:
 def fksh14(study: Study) -> list[Figure]:
     borehole, surface = (study.file(f"data/motions/text/FKSH141103111446.SH{n}.txt") for n in (1, 2))
     periods = np.geomspace(0.1, 5, 60)
-    motion = study.run(
-        "fksh14", "table", {"motion.x": borehole, "ground.profile": write_fksh14_log(study, "table")}
-    )
+    motion = study.run("fksh14", "table", {"motion.x": borehole, "ground.profile": write_fksh14_log(study)})
     time, got = motion["surface"]["time"], motion["surface"]["ax"]
     step = time[1] - time[0]
     # The files' first sample is time zero of the run.

@@ -147,13 +147,17 @@ void check_column_order(const std::filesystem::path& path, const std::string& he
   }
 }
 
-/// A lost value shifts all later ones of an ESRI ASCII grid, which shows only at its end.
-void check_last_cell(const std::filesystem::path& path, GDALDatasetH grid) {
-  double height = 0;
+/// A lost value shifts all later ones of an ESRI ASCII grid, which shows only at its end. The rows are read
+/// in turn, as GDAL's time to seek past the end doubles with each missing row.
+void check_all_rows(const std::filesystem::path& path, GDALDatasetH grid) {
+  const int rows = GDALGetRasterYSize(grid);
   CPLErrorReset();
-  if (GDALRasterIO(GDALGetRasterBand(grid, 1), GF_Read, GDALGetRasterXSize(grid) - 1,
-                   GDALGetRasterYSize(grid) - 1, 1, 1, &height, 1, 1, GDT_Float64, 0, 0) != CE_None) {
-    check_reading(path);
+  for (int row = 0; row < rows; ++row) {
+    double height = 0;
+    if (GDALRasterIO(GDALGetRasterBand(grid, 1), GF_Read, 0, row, 1, 1, &height, 1, 1, GDT_Float64, 0, 0) !=
+        CE_None) {
+      check_reading(path);
+    }
   }
 }
 
@@ -177,7 +181,7 @@ Dataset open_grid(const std::filesystem::path& path) {
   Dataset grid = is_marked ? open_from(UnmarkedCopy(path).name()) : open_from(path);
   const std::string_view driver = GDALGetDriverShortName(GDALGetDatasetDriver(grid.get()));
   if (driver == "XYZ") check_column_order(path, start.substr(is_marked ? byte_order_mark.size() : 0));
-  if (driver == "AAIGrid") check_last_cell(path, grid.get());
+  if (driver == "AAIGrid") check_all_rows(path, grid.get());
   return grid;
 }
 

@@ -299,6 +299,11 @@ TEST_F(Map, ALostValueIsNoticedAlsoFarFromTheLastRow) {
   EXPECT_THAT([&] { sample("lost.asc", {30, 30}, {{15, 29}}); }, refuses("lost.asc", "cut short"));
 }
 
+TEST_F(Map, AGridThatEndsFarAboveTheModelIsRefused) {
+  scratch.write("start.asc", "ncols 3\nnrows 200\nxllcorner 0\nyllcorner 0\ncellsize 10\n1 2 3\n4 5 6\n");
+  EXPECT_THAT([&] { sample("start.asc", {30, 30}, {{15, 15}}); }, refuses("start.asc", "cut short"));
+}
+
 TEST_F(Map, AGridWithNorthFirstIsNeverTransposed) {
   const std::string points = "15,5,1\n15,15,2\n5,5,3\n5,15,4\n";
   scratch.write("known.xyz", "y,x,z\n" + points);

@@ -11,7 +11,7 @@ namespace {
 constexpr double same_level = 1e-7;
 
 mesh::Bounds bounds_around(std::span<const Point> points, double margin) {
-  const mesh::Bounds tight = mesh::bounds_of(points);
+  const mesh::Bounds tight = mesh::bounds_of_points(points);
   const Point room{margin, margin, margin};
   return {tight.min - room, tight.max + room};
 }
@@ -22,7 +22,7 @@ void list_bounds(const Complex& complex, std::vector<mesh::Bounds>& all) {
     for (const int face : cell.faces) {
       for (const int point : complex.faces[face][0]) points.push_back(complex.points[point]);
     }
-    all.push_back(mesh::bounds_of(points));
+    all.push_back(mesh::bounds_of_points(points));
   }
 }
 
@@ -52,7 +52,7 @@ double sky_level(const Site& site) {
   double top = site.ground.sheets[0].highest;
   for (const mesh::Building& building : site.buildings) top = std::max(top, building.roof);
   for (const Complex* complex : {&site.works.piles, &site.works.others}) {
-    top = std::max(top, mesh::bounds_of(complex->points).max[2]);
+    top = std::max(top, mesh::bounds_of_points(complex->points).max[2]);
   }
   return top + std::min(site.ground.sizes[1], top - site.ground.base());
 }

@@ -23,7 +23,7 @@ void check_share(double count, int ranks, std::string_view cause) {
       cause, count, ranks, ranks > 1 ? "s" : "", max_elements);
 }
 
-Bounds bounds_of(std::span<const Point> points) {
+Bounds bounds_of_points(std::span<const Point> points) {
   Bounds bounds{{HUGE_VAL, HUGE_VAL, HUGE_VAL}, {-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}};
   for (const Point& point : points) {
     for (int axis = 0; axis < 3; ++axis) {

@@ -19,8 +19,8 @@ void check_element_count(double count, std::string_view cause);
 void check_share(double count, int ranks, std::string_view cause);
 
 /// With no points, `min` is infinite and `max` is its negative.
-Bounds bounds_of(std::span<const Point> points);
-inline Bounds bounds_of(const Mesh& mesh) { return bounds_of(mesh.vertices); }
+Bounds bounds_of_points(std::span<const Point> points);
+inline Bounds bounds_of(const Mesh& mesh) { return bounds_of_points(mesh.vertices); }
 
 /// How far from a bounding plane a vertex may lie and still be in it.
 double plane_tolerance(const Bounds& bounds);

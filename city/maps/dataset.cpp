@@ -1,5 +1,6 @@
 #include "city/maps/dataset.hpp"
 
+#include <cpl_conv.h>
 #include <cpl_http.h>
 #include <cpl_string.h>
 #include <cpl_vsi.h>
@@ -7,6 +8,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
+#include <cstdint>
 #include <cstring>
 #include <fstream>
 #include <mutex>
@@ -147,18 +150,36 @@ void check_column_order(const std::filesystem::path& path, const std::string& he
   }
 }
 
-/// A lost value shifts all later ones of an ESRI ASCII grid, which shows only at its end. The rows are read
-/// in turn, as GDAL's time to seek past the end doubles with each missing row.
-void check_all_rows(const std::filesystem::path& path, GDALDatasetH grid) {
-  const int rows = GDALGetRasterYSize(grid);
-  CPLErrorReset();
-  for (int row = 0; row < rows; ++row) {
-    double height = 0;
-    if (GDALRasterIO(GDALGetRasterBand(grid, 1), GF_Read, 0, row, 1, 1, &height, 1, 1, GDT_Float64, 0, 0) !=
-        CE_None) {
-      check_reading(path);
+/// The words of an ESRI ASCII grid after its header, which for GDAL ends at the first line that starts with
+/// no letter, or with "null".
+std::int64_t count_values(const std::filesystem::path& path) {
+  VSILFILE* const file = VSIFOpenL(std::filesystem::absolute(path).c_str(), "rb");
+  if (file == nullptr) return 0;
+  std::int64_t count = 0;
+  while (const char* const text = CPLReadLineL(file)) {
+    const std::string_view line = text;
+    const bool has_key =
+        line.starts_with(byte_order_mark) || std::isalpha(static_cast<unsigned char>(*text)) != 0;
+    if (count == 0 && has_key && !line.starts_with("null")) continue;
+    bool in_word = false;
+    for (const unsigned char c : line) {
+      if (c > ' ' && !in_word) ++count;
+      in_word = c > ' ';
     }
   }
+  VSIFCloseL(file);
+  return count;
+}
+
+/// GDAL shifts all cells after a lost or extra value, and its time to seek doubles with each missing row.
+void check_value_count(const std::filesystem::path& path, GDALDatasetH grid) {
+  const int columns = GDALGetRasterXSize(grid), rows = GDALGetRasterYSize(grid);
+  const std::int64_t count = count_values(path);
+  if (count == std::int64_t{columns} * rows) return;
+  throw InputError(
+      "{}: has {} values after its header, for {} by {} cells. It is damaged or cut short, or its first "
+      "value is no number. Export it again, with -9999 for gaps.",
+      path.string(), count, columns, rows);
 }
 
 }  // namespace
@@ -181,7 +202,7 @@ Dataset open_grid(const std::filesystem::path& path) {
   Dataset grid = is_marked ? open_from(UnmarkedCopy(path).name()) : open_from(path);
   const std::string_view driver = GDALGetDriverShortName(GDALGetDatasetDriver(grid.get()));
   if (driver == "XYZ") check_column_order(path, start.substr(is_marked ? byte_order_mark.size() : 0));
-  if (driver == "AAIGrid") check_all_rows(path, grid.get());
+  if (driver == "AAIGrid") check_value_count(path, grid.get());
   return grid;
 }
 

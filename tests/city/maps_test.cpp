@@ -294,9 +294,17 @@ TEST_F(Map, NanAmongWholeNumbersIsAGap) {
   EXPECT_THAT([&] { sample("nan.asc", {30, 30}, {{15, 15}}); }, refuses("no data", "row 2, column 2"));
 }
 
-TEST_F(Map, ALostValueIsNoticedAlsoFarFromTheLastRow) {
-  scratch.write("lost.asc", three_by_three + "1 3\n4 5 6\n7 8 9\n");
-  EXPECT_THAT([&] { sample("lost.asc", {30, 30}, {{15, 29}}); }, refuses("lost.asc", "cut short"));
+TEST_F(Map, NoValueIsShiftedToAnotherCell) {
+  // GDAL takes a row that starts with "nan" for a line of the header.
+  for (const std::string row : {"1 3\n", "1 2 2 3\n", "nan 2 3\n"}) {
+    scratch.write("shifted.asc", fmt::format("{}{}4 5 6\n7 8 9\n", three_by_three, row));
+    EXPECT_THAT(
+        [&] {
+          sample("shifted.asc", {30, 30}, {{15, 29}});
+        },
+        refuses("shifted.asc", "3 by 3 cells"))
+        << row;
+  }
 }
 
 TEST_F(Map, AGridThatEndsFarAboveTheModelIsRefused) {
@@ -305,9 +313,9 @@ TEST_F(Map, AGridThatEndsFarAboveTheModelIsRefused) {
 }
 
 TEST_F(Map, AGridWithNorthFirstIsNeverTransposed) {
-  const std::string points = "15,5,1\n15,15,2\n5,5,3\n5,15,4\n";
+  const std::string points = "15,5,1\n15,15,2\n15,25,0\n5,5,3\n5,15,4\n5,25,0\n";
   scratch.write("known.xyz", "y,x,z\n" + points);
-  EXPECT_THAT(sample("known.xyz", {20, 20}, {{5, 15}, {15, 5}}), ElementsAre(1, 4));
+  EXPECT_THAT(sample("known.xyz", {30, 20}, {{5, 15}, {15, 5}}), ElementsAre(1, 4));
   scratch.write("unknown.xyz", "Y,X,elevation\n" + points);
   EXPECT_THAT([&] { sample("unknown.xyz", {20, 20}, {{5, 15}}); }, refuses("unknown.xyz", "y, x and z"));
 }

@@ -29,11 +29,12 @@ class Map : public City {
     return maps().read_footprints(map, {100, 100});
   }
 
-  std::vector<double> sample(const std::string& name, const Point2& size,
-                             const std::vector<Point2>& points) const {
-    std::optional<Anchor> anchor;
-    return maps().sample_grid(scratch.path() / name, {.size = size}, anchor, points);
+  std::vector<double> sample(const std::string& name, const Point2& size, const std::vector<Point2>& points,
+                             std::optional<Anchor> anchor = std::nullopt) {
+    return maps().sample_grid(scratch.path() / name, {.size = size}, anchor, points, grid_warnings);
   }
+
+  std::vector<std::string> grid_warnings;
 };
 
 double area_of(const Feature& feature) {
@@ -53,6 +54,12 @@ TEST_F(Map, HeightsAreReadHoweverTheyAreSpelled) {
       {R"("height": -9999, "Building_Levels": "3;4")", 12.8},
       {R"("other_tags": "\"name\"=>\"a,\\\"b\",\"building:levels\"=>\"4\"")", 12.8},
       {R"("tags": {"height": "12.5"})", 12.5},
+      {R"("storeysAbo": 4)", 12.8},
+      {R"("levels": " 3 ; 4 ")", 12.8},
+      {R"("height": "40 ft 6 in")", 12.3444},
+      {R"("levels": "3 4")", std::nullopt},
+      {R"("height": "12m50")", std::nullopt},
+      {R"("height": "40'6")", std::nullopt},
       {R"("height": null)", std::nullopt},
       {R"("height": "12 cubits")", std::nullopt}};
   for (const auto& [properties, height] : spellings) {
@@ -149,7 +156,7 @@ TEST_F(Map, DegreesBecomeMetresAndComeBack) {
 }
 
 #ifdef KANAME_WITH_GDAL
-/// As `ogr2ogr` or `gdal_translate` would.
+/// As `ogr2ogr` or `gdal_translate` would. GDAL has its formats only once `maps()` has read a file.
 void translate(const std::filesystem::path& from, const std::filesystem::path& to,
                std::vector<std::string> words) {
   std::vector<char*> arguments(words.size() + 1);
@@ -182,19 +189,68 @@ TEST_F(Map, FormatsAndProjectionsGiveOneBuilding) {
   }
 }
 
+TEST_F(Map, AProjectionOfGradsGivesTheSameBuilding) {
+  const auto original = write_map({block({3.5, 47.7}, {3.5004, 47.7002})});
+  const double expected = area_of(maps().read_footprints({original}, {100, 100}).features.at(0));
+  translate(original, scratch.path() / "lambert.gpkg", {"-t_srs", "EPSG:27572"});
+  const Footprints found = maps().read_footprints({scratch.path() / "lambert.gpkg"}, {100, 100});
+  EXPECT_NEAR(area_of(found.features.at(0)) / expected, 1, 1e-3);
+}
+
 TEST_F(Map, AGridInAnotherProjectionMeetsTheFootprints) {
   write_grid("grid.asc", 100, 100, [](double x, double y) { return 0.1 * x + 0.01 * y; });
   // In UTM zone 31, (500000, 0) is at 3 degrees east on the equator, and lengths are 0.9996 of the true ones.
   translate(scratch.path() / "grid.asc", scratch.path() / "grid.tif",
             {"-a_srs", "EPSG:32631", "-a_ullr", "499900", "100", "500100", "-100"});
-  std::optional anchor =
+  const Anchor anchor =
       maps().read_footprints({write_map({block({2.9999, -0.0001}, {3.0001, 0.0001})})}, {100, 100}).anchor;
-  const std::vector<double> heights =
-      maps().sample_grid(scratch.path() / "grid.tif", {.size = {100, 100}}, anchor, {{50, 50}, {100, 0}});
+  const std::vector<double> heights = sample("grid.tif", {100, 100}, {{50, 50}, {100, 0}}, anchor);
   EXPECT_NEAR(heights[0], 11, 1e-4);
   EXPECT_NEAR(heights[1], 11 + 4.5 * 0.9996, 1e-4);
 }
+
+TEST_F(Map, MaskedCellsAreGaps) {
+  write_grid("gap.asc", 20, 10, [](double x, double y) { return x == 13 && y == 15 ? -1.0 : 5.0; });
+  EXPECT_NEAR(sample("gap.asc", {40, 20}, {{11.9, 15}})[0], 5, 1e-6);
+  translate(scratch.path() / "gap.asc", scratch.path() / "masked.tif",
+            {"-mask", "mask", "-a_nodata", "none"});
+  EXPECT_NEAR(sample("masked.tif", {40, 20}, {{11.9, 15}})[0], 5, 1e-6);
+  EXPECT_THAT([&] { sample("masked.tif", {40, 20}, {{13, 15}}); }, refuses("row 3, column 7"));
+}
+
+TEST_F(Map, AGridInFeetWithNoUnitOfHeightDrawsAWarning) {
+  write_grid("grid.asc", 20, 20, [](double, double) { return 100.0; });
+  EXPECT_NEAR(sample("grid.asc", {10, 10}, {{5, 5}})[0], 100, 1e-4);
+  translate(scratch.path() / "grid.asc", scratch.path() / "feet.tif",
+            {"-a_srs", "EPSG:2263", "-a_ullr", "1000000", "200100", "1000100", "200000"});
+  EXPECT_NEAR(sample("feet.tif", {10, 10}, {{5, 5}})[0], 100, 1e-4);
+  EXPECT_THAT(grid_warnings, ElementsAre(HasSubstr("feet.tif: names no unit")));
+}
 #endif
+
+TEST_F(Map, AGridsUnitIsReadHoweverItIsSpelled) {
+  write_grid("grid.asc", 5, 5, [](double, double) { return 100.0; });
+  for (const auto& [unit, metres] : std::vector<std::pair<std::string, double>>{
+           {"metre", 100}, {"Feet", 30.48}, {"Foot_US", 30.48}, {"US survey foot", 30.48}, {"cm", 1}}) {
+    scratch.write(
+        "grid.asc.aux.xml",
+        fmt::format(
+            "<PAMDataset><PAMRasterBand band='1'><UnitType>{}</UnitType></PAMRasterBand></PAMDataset>",
+            unit));
+    EXPECT_NEAR(sample("grid.asc", {10, 10}, {{5, 5}})[0], metres, 1e-4) << unit;
+  }
+}
+
+TEST_F(Map, DegreesAreNotTakenForALocalGridsMetres) {
+  write_grid("local.asc", 50, 50, [](double x, double) { return 0.1 * x; });
+  const Anchor anchor =
+      maps().read_footprints({write_map({block({10.0002, 60.0001}, {10.0006, 60.0003})})}, {100, 100}).anchor;
+  EXPECT_THAT(
+      [&] {
+        sample("local.asc", {100, 100}, {{0, 0}, {100, 100}}, anchor);
+      },
+      refuses("local.asc", "no coordinate system", "ground.centre"));
+}
 
 TEST_F(Map, GridsAreInterpolatedAndTheirGapsLocated) {
   const auto slope = [](double x, double y) { return 100 + 0.1 * x + 0.01 * y; };
@@ -218,6 +274,52 @@ TEST_F(Map, GridsAreInterpolatedAndTheirGapsLocated) {
       refuses("gap.asc", "row 3, column 7", "[13, 15]"));
 }
 
+/// The header of an ESRI ASCII grid that covers 30 by 30 m.
+const std::string three_by_three = "ncols 3\nnrows 3\nxllcorner 0\nyllcorner 0\ncellsize 10\n";
+
+TEST_F(Map, AByteOrderMarkChangesNoGrid) {
+  const std::string mark = "\xEF\xBB\xBF", points = "5,15,1\n15,15,2\n5,5,3\n15,5,4\n";
+  for (const std::string header : {"", "x,y,z\n"}) {
+    scratch.write("marked.xyz", fmt::format("{}{}{}", mark, header, points));
+    EXPECT_THAT(sample("marked.xyz", {20, 20}, {{5, 15}, {15, 5}}), ElementsAre(1, 4)) << header;
+  }
+  scratch.write("marked.asc", mark + three_by_three + "1 2 3\n4 5 6\n7 8 9\n");
+  scratch.write("marked.asc.aux.xml",
+                "<PAMDataset><PAMRasterBand band='1'><UnitType>ft</UnitType></PAMRasterBand></PAMDataset>");
+  EXPECT_NEAR(sample("marked.asc", {30, 30}, {{15, 15}})[0], 5 * 0.3048, 1e-6);
+}
+
+TEST_F(Map, NanAmongWholeNumbersIsAGap) {
+  scratch.write("nan.asc", three_by_three + "1 2 3\n4 nan 6\n7 8 9\n");
+  EXPECT_THAT([&] { sample("nan.asc", {30, 30}, {{15, 15}}); }, refuses("no data", "row 2, column 2"));
+}
+
+TEST_F(Map, NoValueIsShiftedToAnotherCell) {
+  // GDAL takes a row that starts with "nan" for a line of the header.
+  for (const std::string row : {"1 3\n", "1 2 2 3\n", "nan 2 3\n"}) {
+    scratch.write("shifted.asc", fmt::format("{}{}4 5 6\n7 8 9\n", three_by_three, row));
+    EXPECT_THAT(
+        [&] {
+          sample("shifted.asc", {30, 30}, {{15, 29}});
+        },
+        refuses("shifted.asc", "3 by 3 cells"))
+        << row;
+  }
+}
+
+TEST_F(Map, AGridThatEndsFarAboveTheModelIsRefused) {
+  scratch.write("start.asc", "ncols 3\nnrows 200\nxllcorner 0\nyllcorner 0\ncellsize 10\n1 2 3\n4 5 6\n");
+  EXPECT_THAT([&] { sample("start.asc", {30, 30}, {{15, 15}}); }, refuses("start.asc", "cut short"));
+}
+
+TEST_F(Map, AGridWithNorthFirstIsNeverTransposed) {
+  const std::string points = "15,5,1\n15,15,2\n15,25,0\n5,5,3\n5,15,4\n5,25,0\n";
+  scratch.write("known.xyz", "y,x,z\n" + points);
+  EXPECT_THAT(sample("known.xyz", {30, 20}, {{5, 15}, {15, 5}}), ElementsAre(1, 4));
+  scratch.write("unknown.xyz", "Y,X,elevation\n" + points);
+  EXPECT_THAT([&] { sample("unknown.xyz", {20, 20}, {{5, 15}}); }, refuses("unknown.xyz", "y, x and z"));
+}
+
 TEST_F(Map, ADamagedFileIsRefused) {
   const std::string whole = read_file(write_map({block({1, 1}, {9, 9}), block({11, 1}, {19, 9})}), 1 << 20);
   for (const std::string& text :
@@ -228,7 +330,7 @@ TEST_F(Map, ADamagedFileIsRefused) {
         },
         refuses("bad.geojson"));
   }
-  scratch.write("short.asc", "ncols 3\nnrows 3\nxllcorner 0\nyllcorner 0\ncellsize 10\n1 2 3\n4 5\n");
+  scratch.write("short.asc", three_by_three + "1 2 3\n4 5\n");
   EXPECT_THAT([&] { sample("short.asc", {30, 30}, {{1, 1}}); }, refuses("short.asc", "cut short"));
 }
 

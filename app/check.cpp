@@ -5,6 +5,7 @@
 #include "app/commands.hpp"
 #include "core/error.hpp"
 #include "io/cases/dry_run.hpp"
+#include "io/cases/resolution.hpp"
 #include "io/cases/structures.hpp"
 #include "io/results/json.hpp"
 #include "mesh/geometry.hpp"
@@ -75,32 +76,13 @@ struct Findings {
     return listed;
   }
   double frequency(std::size_t material) const {
-    // Waves mostly rise, so tall cells count by their height.
-    const double size = std::max(quality.materials[material].max_size, material_to_height[material]);
-    return input.materials[material].vs / (cases::elements_per_wavelength * size);
+    return cases::resolved_frequency(input.materials[material], quality.materials[material].max_size,
+                                     material_to_height[material]);
   }
   double mesh_frequency() const {
     return frequency(std::ranges::min(materials_in_use(), {}, [&](std::size_t m) { return frequency(m); }));
   }
 };
-
-/// Bands of depth count towards their soil. Collective.
-std::vector<double> mean_heights(const parallel::Communicator& comm, const dynamics::Problem& problem) {
-  const mesh::Mesh& mesh = problem.part.mesh;
-  std::vector<double> heights(problem.materials.size()), counts(heights.size());
-  for (std::size_t element = 0; element < mesh.elements.size(); ++element) {
-    const int own = mesh.element_to_material[element];
-    const int material = problem.materials[own].band_of < 0 ? own : problem.materials[own].band_of;
-    const auto [low, high] =
-        std::ranges::minmax(mesh.corners(element), {}, [](const Point& p) { return p[2]; });
-    heights[material] += high[2] - low[2];
-    ++counts[material];
-  }
-  comm.sum(heights);
-  comm.sum(counts);
-  for (std::size_t m = 0; m < heights.size(); ++m) heights[m] /= std::max(counts[m], 1.0);
-  return heights;
-}
 
 std::string as_json(const Findings& found) {
   const mesh::Quality& quality = found.quality;
@@ -173,7 +155,7 @@ class Check : public Command {
     input.materials = cases::mesh_materials(input, found.structures);
     found.steps = problem.steps;
     found.solved_materials = problem.materials;
-    found.material_to_height = mean_heights(comm, problem);
+    found.material_to_height = cases::mean_heights(comm, problem);
     warn(found.warnings);
     comm.on_root([&] { say(json_ ? as_json(found) : as_text(found)); });
   }

@@ -8,6 +8,7 @@
 #include <numbers>
 
 #include "io/cases/case.hpp"
+#include "io/cases/resolution.hpp"
 #include "signal/fourier.hpp"
 #include "signal/series.hpp"
 #include "solver/fem/springs.hpp"
@@ -63,7 +64,9 @@ Shares source_above(const dynamics::Source& source, double frequency) {
 }
 
 /// The frequencies that this rank's elements resolve, at small strain and at their peak strains.
-std::pair<double, double> mesh_frequencies(const dynamics::Problem& problem, std::span<const float> strains) {
+std::pair<double, double> mesh_frequencies(const dynamics::Problem& problem,
+                                           std::span<const double> material_to_height,
+                                           std::span<const float> strains) {
   constexpr double strain_spacing =
       0.05;  // Of its logarithm: the backbone is too dear to solve for each element.
   const mesh::Mesh& mesh = problem.part.mesh;
@@ -77,7 +80,7 @@ std::pair<double, double> mesh_frequencies(const dynamics::Problem& problem, std
     if (is_new)
       slowdown->second = std::sqrt(fem::modulus_ratio(problem.materials[m], std::exp(rung * strain_spacing)));
     const double size = std::cbrt(6 * mesh::signed_volume(mesh.corners(e)));
-    const double frequency = problem.materials[m].vs / (cases::elements_per_wavelength * size);
+    const double frequency = cases::resolved_frequency(problem.materials[m], size, material_to_height[m]);
     stiff = std::min(stiff, frequency);
     softened = std::min(softened, slowdown->second * frequency);
   }
@@ -88,7 +91,8 @@ std::pair<double, double> mesh_frequencies(const dynamics::Problem& problem, std
 
 Check check_frequency(const parallel::Communicator& comm, const dynamics::Problem& problem,
                       std::span<const float> strains) {
-  const auto [own_stiff, own_softened] = mesh_frequencies(problem, strains);
+  const auto [own_stiff, own_softened] =
+      mesh_frequencies(problem, cases::mean_heights(comm, problem), strains);
   const double in_mesh = comm.min(own_stiff);
   const double softened = comm.min(own_softened);
   const double in_time = 1 / (cases::steps_per_period * problem.step);

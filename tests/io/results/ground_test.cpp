@@ -144,7 +144,8 @@ TEST(Checks, WarnOfCoarseMeshesLargeStrainsAndLooseSteps) {
     overrides.insert(overrides.begin(), {"time.duration=0.5", "mesh.size=2"});
     return Recording(Communicator::world(), folder, column_case(), overrides).run().warnings();
   };
-  EXPECT_THAT(warnings({"mesh.size=8", "material.clay.vs=30", "motion.scale=1e-3", "time.duration=1.5"}),
+  // One cell of 1 x 1 x 8 m, which counts by its height.
+  EXPECT_THAT(warnings({"mesh.size=8", "material.clay.vs=120", "motion.scale=1e-3", "time.duration=1.5"}),
               testing::ElementsAre(HasSubstr("the mesh resolves up to 3 Hz")));
   EXPECT_THAT(warnings({"time.step=0.05", "motion.synthetic.duration=2", "time.duration=2"}),
               testing::ElementsAre(HasSubstr("the time step resolves up to 2 Hz")));

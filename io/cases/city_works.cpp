@@ -1,6 +1,7 @@
 #include "city/plane.hpp"
 #include "core/error.hpp"
 #include "io/cases/city_plan.hpp"
+#include "io/cases/clip.hpp"
 
 namespace kaname::cases {
 namespace {
@@ -14,13 +15,7 @@ constexpr Range member_range{0.05, 1000, "m"};
 void check_crosses(const Section& section, std::string_view key, const std::vector<city::Point2>& line,
                    const city::Plan& plan) {
   for (std::size_t i = 1; i < line.size(); ++i) {
-    double first = 0, last = 1;
-    for (const int axis : {0, 1}) {
-      const double from = line[i - 1][axis], step = line[i][axis] - from;
-      const double low = -from / step, high = (plan.size[axis] - from) / step;
-      first = std::max(first, std::min(low, high));
-      last = std::min(last, std::max(low, high));
-    }
+    const auto [first, last] = clip_line(line[i - 1], line[i], {0, 0}, plan.size);
     if (first < last) return;
   }
   section.fail(key, fmt::format("is outside the model, which covers x = 0 to {:g} and y = 0 to {:g}.",

@@ -1,7 +1,10 @@
+#include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "core/error.hpp"
 #include "core/file.hpp"
+#include "io/cases/clip.hpp"
 #include "io/cases/outputs.hpp"
 #include "io/results/envelope.hpp"
 #include "io/results/output.hpp"
@@ -12,15 +15,22 @@ namespace {
 
 using cases::Racking;
 
+/// At z = 0, halfway along as much of the station's axis as is in the model.
+Point middle_in_model(const mesh::Station& station, const mesh::Part& part) {
+  const Point min = part.origin + part.bounds.min;
+  const Point max = part.origin + part.bounds.max;
+  const auto [first, last] = cases::clip_line(station.from, station.to, {min[0], min[1]}, {max[0], max[1]});
+  const double share = first < last ? (first + last) / 2 : 0.5;
+  // The axis of a box that a side cuts lengthwise may lie outside.
+  Point middle{};
+  for (int c = 0; c < 2; ++c)
+    middle[c] = std::clamp(std::lerp(station.from[c], station.to[c], share), min[c], max[c]);
+  return middle;
+}
+
 /// From roof to base slab, and then of each storey if there are several.
 void add_station(const mesh::Station& station, const mesh::Part& part, std::vector<Racking>& rackings) {
-  Point middle{};
-  for (int c = 0; c < 2; ++c) {
-    const auto in_model = [&](double x) {
-      return std::clamp(x, part.origin[c] + part.bounds.min[c], part.origin[c] + part.bounds.max[c]);
-    };
-    middle[c] = (in_model(station.from[c]) + in_model(station.to[c])) / 2;
-  }
+  const Point middle = middle_in_model(station, part);
   const Point across{station.to[1] - station.from[1], station.from[0] - station.to[0], 0};
   const double unit = (across[0] + across[1] < 0 ? -1 : 1) / norm(across);
   const auto add = [&](const std::string& name, double top, double bottom) {

@@ -157,6 +157,16 @@ TEST(Checks, WarnOfCoarseMeshesLargeStrainsAndLooseSteps) {
               testing::Contains(HasSubstr("the energy balance is out by")));
 }
 
+TEST(ParallelRecorder, RackingIsOnTheAxisOfAStationThatLeavesTheModelAtAnAngle) {
+  const CommonFolder folder;
+  const mesh::Structures structures{
+      .stations = {{.name = "oblique", .from = {-4, 0}, .to = {4, 8}, .bottom = -6, .top = -1, .wall = 1}}};
+  Recording(Communicator::world(), folder, test::tiny_case, {"time.duration=0.01"}, structures).run();
+  auto racking = folder.table("racking.csv");
+  EXPECT_THAT(racking["x"], testing::ElementsAre(testing::DoubleNear(2, 1e-9)));
+  EXPECT_THAT(racking["y"], testing::ElementsAre(testing::DoubleNear(6, 1e-9)));
+}
+
 void expect_same_table(const CommonFolder& folder, const CommonFolder& expected, const std::string& name) {
   auto got = folder.table(name);
   for (const auto& [column, values] : expected.table(name)) {

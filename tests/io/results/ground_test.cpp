@@ -167,6 +167,20 @@ TEST(ParallelRecorder, RackingIsOnTheAxisOfAStationThatLeavesTheModelAtAnAngle) 
   EXPECT_THAT(racking["y"], testing::ElementsAre(testing::DoubleNear(6, 1e-9)));
 }
 
+TEST(ParallelRecorder, ABoxIsABuildingInACityOnFlatGround) {
+  const CommonFolder folder;
+  const Recording recording(Communicator::world(), folder, test::tiny_case);
+  const cases::Case as_city =
+      cases::parse_case(test::tiny_case, ".", {"ground.layers=[{material='clay', bottom=-8}]"});
+  ASSERT_NE(as_city.mesh.city, nullptr);
+  const auto buildings =
+      make_buildings({Communicator::world(), folder.path(), as_city, *recording.simulation}, {});
+  buildings->record();
+  Findings findings;
+  buildings->commit(findings);
+  EXPECT_THAT(folder.table("buildings.csv")["height"], testing::ElementsAre(4));
+}
+
 void expect_same_table(const CommonFolder& folder, const CommonFolder& expected, const std::string& name) {
   auto got = folder.table(name);
   for (const auto& [column, values] : expected.table(name)) {

@@ -30,14 +30,17 @@ bool is_array_of_tables(const Value& value) {
   return value.kind == Kind::array && !value.items.empty() && std::ranges::all_of(value.items, is_table);
 }
 
-/// One line for each entry, and for each table of a list, so that none grows past what may be read back.
+bool is_long_list(const Value& value) { return value.kind == Kind::array && value_text(value).size() > 200; }
+
+/// One line for each entry, and for each item of a long list or one of tables, so that no line grows past
+/// what may be read back.
 std::string entry_lines(const std::string& prefix, const Value& table) {
   std::string text;
   for (const Value& entry : table.items) {
     const std::string key = prefix + key_text(entry.key);
     if (is_table(entry)) {
       text += entry_lines(key + ".", entry);
-    } else if (is_array_of_tables(entry)) {
+    } else if (is_array_of_tables(entry) || is_long_list(entry)) {
       text += key + " = [\n";
       for (const Value& item : entry.items) text += fmt::format("  {},\n", value_text(item));
       text += "]\n";

@@ -267,5 +267,20 @@ TEST(CaseAsRun, HoldsTheDefaultsAndReadsBackExactly) {
   EXPECT_EQ(second.sources[0].moment, first.sources[0].moment);
 }
 
+TEST(CaseAsRun, BreaksUpAListThatIsTooLongForALine) {
+  std::string strains, ratios;
+  for (int k = 0; k < 1000; ++k) {
+    const double strain = 1e-6 * std::pow(1.01, k);
+    strains += fmt::format("{},\n", strain);
+    ratios += fmt::format("{},\n", 1 / (1 + strain / 1e-3));
+  }
+  const std::string soil = "[material.silt]\nvs = 100\npoisson = 0.3\ndensity = 1500\nmodel = 'table'\n";
+  const Case first =
+      parsed({}, fmt::format("{}{}strain = [{}]\nmodulus_ratio = [{}]\n", tiny_case, soil, strains, ratios));
+  const Case second = parse_case(case_as_run(first, 5, first.solver), "/elsewhere");
+  ASSERT_EQ(second.materials.at(2).curve.size(), 1000);
+  EXPECT_EQ(second.materials[2].curve.back().ratio, first.materials[2].curve.back().ratio);
+}
+
 }  // namespace
 }  // namespace kaname::cases

@@ -54,8 +54,10 @@ void drop_alternatives(Value& table, std::string_view section, std::string_view 
       {"material", {{"curve"}, {"strain", "modulus_ratio"}}},
       {"ground", {{"layers"}, {"profile"}}},
       {"ground", {{"vp"}, {"poisson"}}},
+      {"ground", {{"thickness"}, {"bottom"}}},
       {"mesh", {{"size"}, {"max_frequency"}, {"file"}}},
       {"motion", {{"x", "y", "z"}, {"file"}, {"synthetic"}}},
+      {"source", {{"zx"}, {"xz"}}},
       {"source", {{"force"}, {"moment"}, {"strike", "dip", "rake", "magnitude"}}}};
   const auto holds_key = [&](const auto& group) { return std::ranges::count(group, key) > 0; };
   const auto found = std::ranges::find_if(all, [&](const Alternatives& among) {

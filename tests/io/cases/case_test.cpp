@@ -201,6 +201,8 @@ TEST(Override, ReplacesTheKeysThatItStandsInsteadOf) {
   EXPECT_FALSE(input.mesh.layout);
   EXPECT_THAT(input.mesh.group_to_material,
               ElementsAre(testing::Pair("a.b", "concrete"), testing::Pair("material-id:1", "clay")));
+  EXPECT_NE(parsed({"ground.layers.0.bottom=-8"}).mesh.city, nullptr);
+  EXPECT_EQ(parsed({"source.0.moment.zx=3e9"}, source_case).sources[0].moment[5], 3e9);
 }
 
 TEST(Override, PathsAreRelativeToTheWorkingDirectoryAndOthersToTheCase) {

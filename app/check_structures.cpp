@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "app/command.hpp"
 #include "city/plane.hpp"
 
 namespace kaname::app {
@@ -15,13 +16,6 @@ double built_area(const mesh::Structures& structures) {
   double sum = 0;
   for (const mesh::Building& building : structures.buildings) sum += city::area(building.footprint);
   return sum;
-}
-
-/// A map's text must not steer the terminal.
-std::string printable(std::string text) {
-  std::ranges::replace_if(
-      text, [](unsigned char c) { return c < ' ' || c == 127; }, '?');
-  return text;
 }
 
 }  // namespace

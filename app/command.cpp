@@ -41,6 +41,14 @@ Option json_option(bool& json) {
   return {"--json", &json, "Prints JSON, and nothing else, on standard output"};
 }
 
+std::string printable(std::string text, std::string_view keep) {
+  for (char& c : text) {
+    const bool is_control = static_cast<unsigned char>(c) < ' ' || c == 127;
+    if (is_control && keep.find(c) == std::string_view::npos) c = '?';
+  }
+  return text;
+}
+
 void say(const std::string& text) {
   if (text.empty() || !parallel::Communicator::world().is_root()) return;
   std::fwrite(text.data(), 1, text.size(), stdout);
@@ -49,7 +57,8 @@ void say(const std::string& text) {
 
 void warn(const std::vector<std::string>& warnings) {
   if (!parallel::Communicator::world().is_root()) return;
-  for (const std::string& warning : warnings) std::fprintf(stderr, "kaname: warning: %s\n", warning.c_str());
+  for (const std::string& warning : warnings)
+    std::fprintf(stderr, "kaname: warning: %s\n", printable(warning).c_str());
 }
 
 }  // namespace kaname::app

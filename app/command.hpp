@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -61,6 +62,9 @@ struct OutputFile {
 };
 
 Option json_option(bool& json);
+
+/// With `?` for each control character but those to `keep`, so that a file's text cannot steer the terminal.
+std::string printable(std::string text, std::string_view keep = "");
 
 /// On the root alone, prints text to standard output, or warnings to standard error.
 void say(const std::string& text);

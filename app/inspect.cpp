@@ -30,7 +30,7 @@ std::string as_text(const meshes::MeshFile& file) {
   text += fmt::format("From {} to {}, with volume {:.9g}, in the file's unit\n", mesh::to_text(bounds.min),
                       mesh::to_text(bounds.max), file.volume());
   for (const meshes::Group& group : file.groups) {
-    text += fmt::format("  group '{}': {} elements\n", group.name, group.elements.size());
+    text += fmt::format("  group '{}': {} elements\n", printable(group.name), group.elements.size());
   }
   return text;
 }

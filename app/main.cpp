@@ -11,7 +11,7 @@ int main(int argc, char** argv) {
   std::signal(SIGXFSZ, SIG_IGN);
   const parallel::Environment environment;
   const auto fail = [&](const char* message, ExitStatus status) {
-    environment.report_failure(message, status);
+    environment.report_failure(app::printable(message, "\n"), status);
     return static_cast<int>(status);
   };
   try {

@@ -3,13 +3,14 @@
 #include "io/cases/problem.hpp"
 #include "io/cases/structures.hpp"
 #include "io/meshes/own_mesh.hpp"
+#include "study/scale_launch.hpp"
 
 namespace kaname::app {
 namespace {
 
 /// The overrides with which the case runs on its saved mesh, to which all of `[mesh]` has been applied.
 std::string overrides_for(const cases::MeshSpec& spec, const std::string& path) {
-  std::string text = "--set mesh.file=" + path;
+  std::string text = "--set " + study::shell_word("mesh.file=" + path);
   if (spec.metres_per_unit != 1) text += " --set mesh.units=m";
   if (!spec.group_to_material.empty()) text += " --set 'mesh.materials={}'";
   if (spec.refine > 0) text += " --set mesh.refine=0";

@@ -56,6 +56,18 @@ TEST_F(Program, ASavedMeshGivesTheSameRun) {
   EXPECT_THAT(succeed("inspect tiny.h5"), HasSubstr("group 'clay'"));
 }
 
+TEST_F(Program, MeshPrintsAnOverrideThatTheShellKeepsWhole) {
+  EXPECT_THAT(succeed("mesh tiny.toml --out 'my mesh.h5'"), HasSubstr("--set 'mesh.file=my mesh.h5'"));
+}
+
+TEST_F(Program, NamesInAFileCannotSteerTheTerminal) {
+  mesh::Mesh whole = tiny_mesh();
+  whole.material_names[0] = "a\x1b[2Jb";
+  write_gmsh("odd.msh", whole);
+  EXPECT_THAT(succeed("inspect odd.msh"), HasSubstr("group 'a?[2Jb'"));
+  EXPECT_THAT(kaname("check tiny.toml --set mesh.file=odd.msh").err, HasSubstr("\"a?[2Jb\""));
+}
+
 TEST_F(Program, InspectGivesNoPeakWithoutAUnit) {
   scratch.write("bare.txt", "0 0\n0.1 1\n0.2 -2\n0.3 0\n");
   const Json channel = Json::parse(succeed("inspect bare.txt --json")).at("channels").at(0);

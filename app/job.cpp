@@ -9,7 +9,6 @@
 #include "core/error.hpp"
 #include "core/file.hpp"
 #include "io/cases/locate.hpp"
-#include "io/cases/outputs.hpp"
 #include "io/cases/problem.hpp"
 #include "io/results/folder.hpp"
 #include "io/results/progress.hpp"

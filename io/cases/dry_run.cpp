@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "io/cases/locate.hpp"
-#include "io/cases/outputs.hpp"
 #include "io/cases/seed.hpp"
 #include "io/cases/structures.hpp"
 #include "mesh/survey.hpp"

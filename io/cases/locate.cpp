@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <limits>
-#include <numeric>
 
 #include "core/error.hpp"
+#include "solver/fem/cut_weights.hpp"
+#include "solver/fem/locator.hpp"
 
 namespace kaname::cases {
 namespace {
@@ -12,27 +13,9 @@ namespace {
 constexpr double slack = 1e-7;  // Of an element's size.
 constexpr double unbounded = std::numeric_limits<double>::infinity();
 
-struct Interval {
-  double low = unbounded;
-  double high = -unbounded;
-
-  void include(double value) {
-    low = std::min(low, value);
-    high = std::max(high, value);
-  }
-  Interval widened(double by) const { return {low - by, high + by}; }
-  bool holds(double value) const { return low <= value && value <= high; }
-};
-
-Interval extent(const std::array<Point, 4>& corners, int axis) {
-  Interval interval;
-  for (const Point& corner : corners) interval.include(corner[axis]);
-  return interval;
-}
-
-/// The z of an element on the vertical line through a point; empty if the line misses it.
-Interval pierce(const std::array<Point, 4>& corners, const Point& at) {
-  Interval heights;
+/// The greatest z of an element on the vertical line through a point; minus infinity if the line misses it.
+double top_on_line(const std::array<Point, 4>& corners, const Point& at) {
+  double top = -unbounded;
   for (int face = 0; face < 4; ++face) {
     const Point& a = corners[face];
     const Point b = corners[(face + 1) % 4] - a;
@@ -41,49 +24,40 @@ Interval pierce(const std::array<Point, 4>& corners, const Point& at) {
     if (std::abs(normal[2]) < slack * norm(normal)) continue;
     const double s = cross(at - a, c)[2] / normal[2];
     const double t = cross(b, at - a)[2] / normal[2];
-    if (std::min({s, t, 1 - s - t}) >= -slack) heights.include(a[2] + s * b[2] + t * c[2]);
+    if (std::min({s, t, 1 - s - t}) >= -slack) top = std::max(top, a[2] + s * b[2] + t * c[2]);
   }
-  return heights;
+  return top;
 }
 
-/// For each point, whether it is in the mesh (1 or 0), and the mesh's top on its vertical line.
-struct Soundings {
-  std::vector<double> inside;
-  std::vector<double> top;
-};
-
-Soundings sound(const parallel::Communicator& comm, const mesh::Part& part, std::vector<Point> points) {
-  for (Point& point : points) point = point - part.origin;
-  const auto x_of = [&](std::size_t k) { return points[k][0]; };
-  std::vector<std::size_t> by_x(points.size());
-  std::iota(by_x.begin(), by_x.end(), 0);
-  std::ranges::sort(by_x, {}, x_of);
-
-  Soundings found{std::vector(points.size(), 0.0), std::vector(points.size(), -unbounded)};
-  for (std::size_t element = 0; element < part.mesh.elements.size() && !points.empty(); ++element) {
-    const std::array<Point, 4> corners = part.mesh.corners(element);
-    const double margin = slack * norm(corners[1] - corners[0]);
-    const Interval x = extent(corners, 0).widened(margin);
-    const Interval y = extent(corners, 1).widened(margin);
-    for (auto k = std::ranges::lower_bound(by_x, x.low, {}, x_of); k != by_x.end() && x.holds(x_of(*k));
-         ++k) {
-      if (!y.holds(points[*k][1])) continue;
-      const Interval z = pierce(corners, points[*k]);
-      if (z.widened(margin).holds(points[*k][2])) found.inside[*k] = 1;
-      found.top[*k] = std::max(found.top[*k], z.high + part.origin[2]);
+/// The same for the whole mesh, at points in the user's coordinates. Collective.
+std::vector<double> find_tops(const parallel::Communicator& comm, const mesh::Part& part,
+                              const std::vector<Point>& points) {
+  if (points.empty()) return {};
+  const fem::Locator locator(part.mesh);
+  std::vector<double> tops(points.size(), -unbounded);
+  for (std::size_t k = 0; k < points.size(); ++k) {
+    const Point at = points[k] - part.origin;
+    const mesh::Bounds line{{at[0], at[1], part.bounds.min[2]}, {at[0], at[1], part.bounds.max[2]}};
+    for (const int element : locator.near(line)) {
+      tops[k] = std::max(tops[k], part.origin[2] + top_on_line(part.mesh.corners(element), at));
     }
   }
-  comm.max(found.inside);
-  comm.max(found.top);
-  return found;
+  comm.max(tops);
+  return tops;
+}
+
+/// As the solver will find, of points in the user's coordinates. Collective.
+std::vector<bool> are_inside(const parallel::Communicator& comm, const mesh::Part& part,
+                             std::vector<Point> points) {
+  for (Point& point : points) point = point - part.origin;
+  return fem::locate(comm, part.mesh, points).point_is_inside;
 }
 
 [[noreturn]] void refuse_point(const std::string& subject, const mesh::Part& part, double top) {
   if (top > -unbounded) {
     throw InputError(
         "{} is outside the mesh: above it, below it or in a void. There, the model reaches from z = {:.10g} "
-        "up "
-        "to {:.10g}. Move it into the ground or a structure.",
+        "up to {:.10g}. Move it into the ground or a structure.",
         subject, part.origin[2] + part.bounds.min[2], top);
   }
   const Point min = part.origin + part.bounds.min;
@@ -93,19 +67,50 @@ Soundings sound(const parallel::Communicator& comm, const mesh::Part& part, std:
       subject, min[0], max[0], min[1], max[1]);
 }
 
+void check_sections(const parallel::Communicator& comm, const Case& input, const dynamics::Problem& problem) {
+  std::vector<fem::Cut> cuts(input.sections.size());
+  std::ranges::transform(input.sections, cuts.begin(), &NamedCut::cut);
+  const std::vector<double> areas = fem::weigh_cuts(comm, problem.part, problem.materials, cuts).areas;
+  for (std::size_t k = 0; k < cuts.size(); ++k) {
+    if (fem::severs(cuts[k], areas[k])) continue;
+    const std::string subject = fmt::format("{} ('{}')", input.sections[k].place, input.sections[k].name);
+    if (areas[k] < cuts[k].thickness * cuts[k].width) {
+      throw InputError("{} cuts nothing{}. Move the section onto its member.", subject,
+                       cuts[k].material < 0 ? "" : " of its material");
+    }
+    throw InputError(
+        "{} does not sever a member: the material goes on past the section's thickness of {:g} m. Raise the "
+        "first number of size, move the section off a joint, or check that axis runs along the member.",
+        subject, cuts[k].thickness);
+  }
+}
+
+void check_rackings(const parallel::Communicator& comm, const Case& input, const mesh::Part& part) {
+  std::vector<Point> points;
+  for (const Racking& racking : input.rackings) points.insert(points.end(), {racking.top, racking.bottom});
+  const std::vector<bool> inside = are_inside(comm, part, points);
+  for (std::size_t k = 0; k < points.size(); ++k) {
+    if (inside[k]) continue;
+    const Racking& racking = input.rackings[k / 2];
+    throw InputError("{} ('{}') has its {} outside the mesh or in a void. Move it into a slab or wall.",
+                     racking.place, racking.name, k % 2 == 0 ? "top" : "bottom");
+  }
+}
+
 }  // namespace
 
 std::vector<Point> locate_receivers(const parallel::Communicator& comm, const Case& input,
                                     const mesh::Part& part) {
   std::vector<Point> points(input.receivers.size());
   std::ranges::transform(input.receivers, points.begin(), &Receiver::at);
-  const Soundings found = sound(comm, part, points);
+  const std::vector<double> tops = find_tops(comm, part, points);
+  const std::vector<bool> inside = are_inside(comm, part, points);
   for (std::size_t k = 0; k < points.size(); ++k) {
     const Receiver& receiver = input.receivers[k];
-    if (receiver.on_top ? found.top[k] == -unbounded : found.inside[k] == 0) {
-      refuse_point(fmt::format("{} ('{}')", receiver.place, receiver.name), part, found.top[k]);
+    if (receiver.on_top ? tops[k] == -unbounded : !inside[k]) {
+      refuse_point(fmt::format("{} ('{}')", receiver.place, receiver.name), part, tops[k]);
     }
-    if (receiver.on_top) points[k][2] = found.top[k];
+    if (receiver.on_top) points[k][2] = tops[k];
   }
   return points;
 }
@@ -113,10 +118,15 @@ std::vector<Point> locate_receivers(const parallel::Communicator& comm, const Ca
 void check_sources(const parallel::Communicator& comm, const Case& input, const mesh::Part& part) {
   std::vector<Point> points(input.sources.size());
   std::ranges::transform(input.sources, points.begin(), &dynamics::Source::at);
-  const Soundings found = sound(comm, part, points);
+  const std::vector<bool> inside = are_inside(comm, part, points);
   for (std::size_t k = 0; k < points.size(); ++k) {
-    if (found.inside[k] == 0) refuse_point(input.source_places[k], part, found.top[k]);
+    if (!inside[k]) refuse_point(input.source_places[k], part, find_tops(comm, part, points)[k]);
   }
+}
+
+void check_outputs(const parallel::Communicator& comm, const Case& input, const dynamics::Problem& problem) {
+  check_sections(comm, input, problem);
+  check_rackings(comm, input, problem.part);
 }
 
 }  // namespace kaname::cases

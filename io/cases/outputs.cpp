@@ -5,8 +5,6 @@
 
 #include "core/error.hpp"
 #include "io/cases/tables.hpp"
-#include "solver/fem/cut_weights.hpp"
-#include "solver/fem/locator.hpp"
 
 namespace kaname::cases {
 namespace {
@@ -89,39 +87,6 @@ void read_rackings(const Section& top, Case& input) {
   }
 }
 
-void check_sections(const parallel::Communicator& comm, const Case& input, const dynamics::Problem& problem) {
-  std::vector<fem::Cut> cuts(input.sections.size());
-  std::ranges::transform(input.sections, cuts.begin(), &NamedCut::cut);
-  const std::vector<double> areas = fem::weigh_cuts(comm, problem.part, problem.materials, cuts).areas;
-  for (std::size_t k = 0; k < cuts.size(); ++k) {
-    if (fem::severs(cuts[k], areas[k])) continue;
-    const std::string subject = fmt::format("{} ('{}')", input.sections[k].place, input.sections[k].name);
-    if (areas[k] < cuts[k].thickness * cuts[k].width) {
-      throw InputError("{} cuts nothing{}. Move the section onto its member.", subject,
-                       cuts[k].material < 0 ? "" : " of its material");
-    }
-    throw InputError(
-        "{} does not sever a member: the material goes on past the section's thickness of {:g} m. Raise the "
-        "first "
-        "number of size, move the section off a joint, or check that axis runs along the member.",
-        subject, cuts[k].thickness);
-  }
-}
-
-void check_rackings(const parallel::Communicator& comm, const Case& input, const mesh::Part& part) {
-  std::vector<Point> points;
-  for (const Racking& racking : input.rackings) {
-    points.insert(points.end(), {racking.top - part.origin, racking.bottom - part.origin});
-  }
-  const std::vector<bool> inside = fem::locate(comm, part.mesh, points).point_is_inside;
-  for (std::size_t k = 0; k < points.size(); ++k) {
-    if (inside[k]) continue;
-    const Racking& racking = input.rackings[k / 2];
-    throw InputError("{} ('{}') has its {} outside the mesh or in a void. Move it into a slab or wall.",
-                     racking.place, racking.name, k % 2 == 0 ? "top" : "bottom");
-  }
-}
-
 }  // namespace
 
 std::string file_stem(std::string_view name) {
@@ -140,11 +105,6 @@ void read_outputs(const Section& top, Case& input) {
   read_receivers(top, input);
   read_sections(top, input);
   read_rackings(top, input);
-}
-
-void check_outputs(const parallel::Communicator& comm, const Case& input, const dynamics::Problem& problem) {
-  check_sections(comm, input, problem);
-  check_rackings(comm, input, problem.part);
 }
 
 }  // namespace kaname::cases

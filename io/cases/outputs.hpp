@@ -14,7 +14,4 @@ std::string file_stem(std::string_view name);
 /// Fills in the receivers, sections and rackings, after the materials.
 void read_outputs(const Section& top, Case& input);
 
-/// Throws InputError for a section that severs no member, or a racking outside the mesh. Collective.
-void check_outputs(const parallel::Communicator& comm, const Case& input, const dynamics::Problem& problem);
-
 }  // namespace kaname::cases

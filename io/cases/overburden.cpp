@@ -88,7 +88,7 @@ void fill_gaps(std::vector<double>& heights) {
 }
 
 /// Where a structure is on top, the surface goes on from around it.
-std::vector<double> find_surface(const parallel::Communicator& comm, const dynamics::Problem& problem) {
+std::vector<double> find_ground_levels(const parallel::Communicator& comm, const dynamics::Problem& problem) {
   const std::vector<double> is_ground = mark_ground(comm, problem, true);
   std::vector<double> surface(raster * raster, no_height);
   std::vector<double> tops(surface.size(), problem.part.bounds.min[2]);
@@ -140,7 +140,7 @@ Overburden::Overburden(const parallel::Communicator& comm, const dynamics::Probl
                        std::optional<double> water_table)
     : bounds_(problem.part.bounds),
       water_table_(water_table),
-      line_to_surface_(find_surface(comm, problem)),
+      line_to_surface_(find_ground_levels(comm, problem)),
       slice_to_density_(find_densities(comm, problem, line_to_surface_)) {}
 
 double Overburden::depth(const Point& at) const {

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "app/commands.hpp"
+#include "app/lists.hpp"
 #include "core/error.hpp"
 #include "io/cases/problem.hpp"
 #include "study/bench_kernels.hpp"
@@ -20,24 +21,6 @@ time.step = 0.01
 
 constexpr std::array<std::string_view, 5> bench_parts{"products", "updates", "presets", "features",
                                                       "tolerances"};
-
-/// Where each of an option's comma-separated words stands in `names`.
-std::vector<int> pick(std::string_view option, const std::string& list,
-                      std::span<const std::string_view> names) {
-  std::vector<int> places;
-  for (std::size_t first = 0, last = 0; last != std::string::npos; first = last + 1) {
-    last = list.find(',', first);
-    const std::string word = list.substr(first, last - first);
-    const auto found = std::ranges::find(names, word);
-    if (found == names.end()) {
-      std::string known;
-      for (const std::string_view name : names) known += fmt::format("{}{}", known.empty() ? "" : ",", name);
-      throw InputError("{} names \"{}\", but takes some of {}.", option, word, known);
-    }
-    places.push_back(static_cast<int>(found - names.begin()));
-  }
-  return places;
-}
 
 class Bench : public Command {
  public:

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "app/commands.hpp"
+#include "app/lists.hpp"
 #include "core/error.hpp"
 #include "core/file.hpp"
 #include "io/results/folder.hpp"
@@ -18,17 +19,6 @@ namespace {
 using study::ScaleRun;
 
 constexpr int max_study_ranks = 10'000'000;
-
-/// The words between separators, without blanks around them.
-std::vector<std::string> split_words(const std::string& list, std::string_view separators) {
-  std::vector<std::string> words;
-  for (std::size_t first = 0, last = 0; last != std::string::npos; first = last + 1) {
-    last = list.find_first_of(separators, first);
-    std::string& word = words.emplace_back(list.substr(first, last - first));
-    word.erase(word.find_last_not_of(' ') + 1).erase(0, word.find_first_not_of(' '));
-  }
-  return words;
-}
 
 template <class Number>
 Number positive_number(std::string_view option, const std::string& word, std::string_view example) {
@@ -140,9 +130,9 @@ class Scale : public Command {
       counts.insert(positive_number<int>("--ranks", word, "1,2,4"));
     const cases::Case input = cases::read_case(case_.path, case_.overrides);
     study::ScalePlan plan{input.title, strong_};
-    for (const std::string& preset : split_words(presets_.empty() ? preset_of(input) : presets_, ",")) {
-      if (std::ranges::count(linear::preset_names, preset) == 0)
-        throw InputError("--presets names \"{}\", but takes some of auto,mothra,gamera,pcge.", preset);
+    const std::string presets = presets_.empty() ? preset_of(input) : presets_;
+    for (const int index : pick("--presets", presets, linear::preset_names)) {
+      const std::string preset(linear::preset_names[index]);
       if (std::ranges::count(plan.runs, preset, &ScaleRun::preset) > 0) continue;
       for (const int ranks : counts) {
         plan.runs.push_back(

@@ -1,6 +1,6 @@
 #include "study/train.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
@@ -41,8 +41,6 @@ std::vector<std::string> input_names(Cure cure) {
 }
 
 std::string function_source(std::string_view name, std::string_view inputs, const ann::Network& network) {
-  std::string hidden;
-  for (const int width : network.hidden) hidden += fmt::format("{}{}", hidden.empty() ? "" : ", ", width);
   std::string numbers;
   for (std::size_t p = 0; p < network.parameters.size(); ++p)
     numbers += fmt::format("{}{: .8e}F,", p % 6 == 0 ? "\n     " : " ", network.parameters[p]);
@@ -53,7 +51,7 @@ std::string function_source(std::string_view name, std::string_view inputs, cons
   // clang-format on
 }}
 )",
-                     name, inputs, hidden, numbers);
+                     name, inputs, fmt::join(network.hidden, ", "), numbers);
 }
 
 }  // namespace

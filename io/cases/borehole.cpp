@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <set>
@@ -210,12 +212,6 @@ void add_layers(const Section& ground, const std::vector<double>& bottoms, int f
   input.halfspace = input.materials[material];
 }
 
-std::string listed(const auto& texts) {
-  std::string list;
-  for (const std::string& text : texts) list += (list.empty() ? "" : ", ") + text;
-  return list;
-}
-
 Value read_defaults(const Section& ground, Case& input) {
   if (!ground.has("defaults")) return {};
   ground.table("defaults", material_keys()).path("curve");
@@ -259,11 +255,11 @@ void read_borehole(const Section& ground, Case& input) {
   if (!assumed.empty()) {
     input.warnings.push_back(
         fmt::format("{}: rows that do not say are given {}. Add columns, or ground.defaults.", origin.name,
-                    listed(assumed)));
+                    fmt::join(assumed, ", ")));
   }
   if (!sheet.unknown_labels().empty()) {
-    input.warnings.push_back(
-        fmt::format("{}: these columns are not used: {}.", origin.name, listed(sheet.unknown_labels())));
+    input.warnings.push_back(fmt::format("{}: these columns are not used: {}.", origin.name,
+                                         fmt::join(sheet.unknown_labels(), ", ")));
   }
 }
 

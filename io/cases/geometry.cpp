@@ -69,10 +69,13 @@ void read_ground(const Section& top, const Section& section, Case& input) {
 }
 
 void read_import(const Section& top, const Section& section, Case& input) {
-  for (const std::string_view key : {"ground", "box", "buildings", "tunnel", "station", "pile"}) {
-    if (key == "ground" && top.has(key) && std::ranges::all_of(top.table(key, {}).keys(), describes_soil))
-      continue;
-    if (top.has(key)) section.fail("file", fmt::format("stands instead of '{}'. Remove one of them.", key));
+  const auto refuse = [&](std::string_view key) {
+    section.fail("file", fmt::format("stands instead of '{}'. Remove one of them.", key));
+  };
+  if (top.has("ground") && !std::ranges::all_of(top.table("ground", {}).keys(), describes_soil))
+    refuse("ground");
+  for (const std::string_view key : structure_tables) {
+    if (top.has(key)) refuse(key);
   }
   input.mesh.file = section.path("file");
   input.mesh.metres_per_unit = length_unit_metres[section.choice("units", length_unit_names, 0)];

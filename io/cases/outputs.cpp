@@ -5,6 +5,7 @@
 
 #include "core/error.hpp"
 #include "io/cases/tables.hpp"
+#include "io/records/text.hpp"
 
 namespace kaname::cases {
 namespace {
@@ -20,7 +21,7 @@ class FileStems {
     if (stem.empty() || stem.size() > max_stem_bytes) {
       section.fail("name", fmt::format("must make a file's name of 1 to {} bytes.", max_stem_bytes));
     }
-    if (const auto [other, is_new] = lower_case_to_name_.emplace(lower_case(name), name); !is_new) {
+    if (const auto [other, is_new] = lower_case_to_name_.emplace(records::lower(name), name); !is_new) {
       section.fail("name",
                    fmt::format("would share a file with the earlier {} '{}'. Rename one; letter case is "
                                "not enough.",

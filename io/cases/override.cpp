@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/error.hpp"
+#include "io/records/text.hpp"
 
 namespace kaname::cases {
 namespace {
@@ -15,11 +16,6 @@ struct Assignment {
   std::vector<std::string> keys;
   Value value;
 };
-
-std::string_view without_spaces(std::string_view text) {
-  const std::size_t first = text.find_first_not_of(' ');
-  return first == std::string_view::npos ? "" : text.substr(first, text.find_last_not_of(' ') + 1 - first);
-}
 
 Assignment split_assignment(const std::string& text) {
   std::vector<std::string> keys(1);
@@ -34,11 +30,11 @@ Assignment split_assignment(const std::string& text) {
       keys.back() += text[at];
     }
   }
-  for (std::string& key : keys) key = std::string(without_spaces(key));
+  for (std::string& key : keys) key = std::string(records::trimmed(key));
   if (at == text.size() || keys.size() > max_key_parts || std::ranges::count(keys, std::string()) > 0) {
     throw InputError("--set {}: must have the form section.key=value, as in --set time.step=0.005.", text);
   }
-  const std::string_view value = without_spaces(std::string_view(text).substr(at + 1));
+  const std::string_view value = records::trimmed(std::string_view(text).substr(at + 1));
   return {std::move(keys), parse_value(value).value_or(Value::of(value))};
 }
 
@@ -95,8 +91,7 @@ void apply_override(Value& document, const std::string& assignment) {
       ground->items.remove_if([](const Value& item) { return !describes_soil(item.key); });
       if (ground->items.empty()) document.erase("ground");
     }
-    for (const std::string_view table : {"box", "buildings", "tunnel", "station", "pile"})
-      document.erase(table);
+    for (const std::string_view table : structure_tables) document.erase(table);
   }
   Value* place = &document;
   for (std::size_t depth = 0; depth < keys.size(); ++depth) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string>
 #include <string_view>
 
@@ -10,6 +11,10 @@ namespace kaname::cases {
 /// Applies `section.key=value`, whose value is TOML or else a bare string. Items of arrays count from 0, and
 /// the number after the last adds one. Drops the keys that this one stands instead of. Throws InputError.
 void apply_override(Value& document, const std::string& assignment);
+
+/// The tables of what stands in and on the ground, for all of which `mesh.file` stands instead.
+inline constexpr std::array<std::string_view, 5> structure_tables{"box", "buildings", "tunnel", "station",
+                                                                  "pile"};
 
 /// Whether a key of `[ground]` tells of its soil and not its shape, and so may stay beside `mesh.file`.
 bool describes_soil(std::string_view ground_key);

@@ -1,10 +1,12 @@
 #include "io/cases/section.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <cctype>
 #include <numeric>
 
 #include "core/error.hpp"
+#include "io/records/text.hpp"
 
 namespace kaname::cases {
 namespace {
@@ -27,14 +29,12 @@ int edit_distance(std::string_view a, std::string_view b) {
 }
 
 std::string_view nearest(std::string_view word, std::span<const std::string_view> names) {
-  const std::string lower = lower_case(word);
+  const std::string lower = records::lower(word);
   return std::ranges::min(names, {}, [&](std::string_view name) { return edit_distance(lower, name); });
 }
 
 std::string listing(std::span<const std::string_view> names) {
-  std::string text;
-  for (const std::string_view name : names) text += fmt::format("{}{}", text.empty() ? "" : ", ", name);
-  return text;
+  return fmt::format("{}", fmt::join(names, ", "));
 }
 
 std::string range_text(const Range& range) {
@@ -52,12 +52,6 @@ std::optional<Value> as_value(const std::optional<T>& fallback) {
 }
 
 }  // namespace
-
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return lower;
-}
 
 Section::Section(Value& table, const Origin& origin, std::string name, const Keys& known)
     : table_(&table), origin_(&origin), name_(std::move(name)) {
@@ -152,7 +146,7 @@ int Section::choice(std::string_view key, std::span<const std::string_view> name
   const std::string wanted = "one of " + listing(names);
   const std::string& word = entry(key, Value::Kind::text, wanted, std::nullopt).text;
   auto found = std::ranges::find(names, word);
-  if (found == names.end()) found = std::ranges::find(names, lower_case(word), lower_case);
+  if (found == names.end()) found = std::ranges::find(names, records::lower(word), records::lower);
   if (found == names.end()) {
     fail(key, fmt::format("must be {}. Did you mean '{}'?", wanted, nearest(word, names)));
   }

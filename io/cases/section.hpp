@@ -34,8 +34,6 @@ struct Origin {
   std::function<std::string(const std::filesystem::path&)> read;  ///< The bytes of a file that it names.
 };
 
-std::string lower_case(std::string_view text);
-
 /// Reads one table of a case. Every fault throws InputError with file, line, key, value and remedy. A key
 /// with no fallback is required. Fallbacks and absolute paths are written into the table as they are read.
 class Section {

@@ -1,5 +1,7 @@
 #include "io/cases/solver_keys.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "core/error.hpp"
@@ -54,9 +56,7 @@ struct KeyReader {
   void operator()(std::string_view key, int& value, const Counts& counts) const {
     value = section.integer(key, {1.0 * counts.front(), 1.0 * counts.back()});
     if (std::ranges::count(counts, value) > 0) return;
-    std::string allowed;
-    for (const int count : counts) allowed += fmt::format("{}{}", allowed.empty() ? "" : ", ", count);
-    section.fail(key, fmt::format("must be one of {}.", allowed));
+    section.fail(key, fmt::format("must be one of {}.", fmt::join(counts, ", ")));
   }
   void operator()(std::string_view key, bool& value, AnyFlag) const { value = section.flag(key, value); }
   void operator()(std::string_view key, std::string& value, AnyPath) const {

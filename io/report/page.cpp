@@ -70,8 +70,9 @@ class Page {
   }
 
   void draw_model() {
-    const store::File fields = store::File::open(parallel::Communicator::self(),
-                                                 run_.folder / results::fields_file, {"kaname-fields", 1});
+    const store::File fields =
+        store::File::open(parallel::Communicator::self(), run_.folder / results::fields_file,
+                          {results::fields_kind, results::fields_format_version});
     const Scene scene = read_scene(fields);
     Drifts drifts;
     attempt([&] { drifts = read_drifts(run_, scene); });

@@ -12,7 +12,6 @@ namespace {
 
 using nlohmann::json;
 
-constexpr int newest_summary_version = 1;
 constexpr int max_depth = 8;
 
 void add_to(Entry& entry, const std::string& key, const json& value, int depth) {
@@ -75,9 +74,9 @@ Run read_run(const std::filesystem::path& folder) {
   if (std::isnan(version) || run.summary.text("status").empty()) {
     throw InputError("{}: was not written by kaname. Name the result folder of a run.", path.string());
   }
-  if (version > newest_summary_version) {
+  if (version > results::summary_format_version) {
     throw InputError("{}: has format version {}, but this program reads up to {}. Use a newer kaname.",
-                     path.string(), version, newest_summary_version);
+                     path.string(), version, results::summary_format_version);
   }
   return run;
 }

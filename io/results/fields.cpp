@@ -17,8 +17,6 @@ namespace {
 using dynamics::Motion;
 using store::Per;
 
-constexpr int fields_format_version = 1;
-
 /// Writes the surface's nodal tables in the order of the ranks that began the file.
 class SurfaceRows {
  public:
@@ -54,7 +52,7 @@ class Fields : public Output {
  public:
   explicit Fields(const Run& run)
       : run_(run),
-        file_(run.comm, run.folder / fields_file, {"kaname-fields", fields_format_version}),
+        file_(run.comm, run.folder / fields_file, {fields_kind, fields_format_version}),
         surface_(run.simulation.state()),
         surface_rows_(run.comm, surface_),
         peaks_(run.simulation.state(), surface_) {

@@ -15,6 +15,11 @@ inline constexpr std::string_view surface_index_file = "surface.xdmf";
 inline constexpr std::string_view profile_table_file = "profile.csv";
 inline constexpr std::string_view profile_file = "profile.json";
 
+/// What the writers state, and the newest that the report reads.
+inline constexpr int summary_format_version = 1;
+inline constexpr int fields_format_version = 1;
+inline constexpr const char* fields_kind = "kaname-fields";
+
 /// A file that a user might have one of the same name as, or a folder of such CSV files.
 struct OutputKind {
   std::string_view name;

@@ -1,14 +1,13 @@
 #include "io/results/summary.hpp"
 
 #include "io/cases/solver_keys.hpp"
+#include "io/results/folder.hpp"
 #include "io/results/json.hpp"
 #include "parallel/backend.hpp"
 #include "parallel/environment.hpp"
 
 namespace kaname::results {
 namespace {
-
-constexpr int summary_format_version = 1;
 
 Json setting_json(const cases::Value& value) {
   if (value.kind == cases::Value::Kind::text) return value.text;

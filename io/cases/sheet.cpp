@@ -157,12 +157,27 @@ std::optional<Sheet::Row> Sheet::find_header(const Text& text, const std::vector
   return header;
 }
 
+// In a column of remarks after the numbers, "total" or "mean" tells of a layer.
+bool Sheet::is_summary(const Row& row) const {
+  bool after_number = false;
+  for (std::size_t i = 0; i < row.cells.size(); ++i) {
+    after_number = after_number || records::to_number(row.cells[i]).has_value();
+    if (!names_a_summary(row.cells[i])) continue;
+    const auto is_here = [&](const auto& entry) { return entry.second.index == i; };
+    const auto fills_it = [&](const Row& other) { return i < other.cells.size() && !other.cells[i].empty(); };
+    const bool is_remark = after_number && std::ranges::none_of(key_to_column_, is_here) &&
+                           (rows_.empty() || std::ranges::any_of(rows_, fills_it));
+    if (!is_remark) return true;
+  }
+  return false;
+}
+
 void Sheet::add_row(const Text& text, std::size_t line, std::size_t width) {
   Row row = split_line(text, line, separator_);
   const auto filled =
       std::ranges::count_if(row.cells, [](const std::string& cell) { return !squeezed(cell).empty(); });
   if (filled == 0 || (filled == 1 && count_numeric(row) == 0)) return;
-  if (std::ranges::any_of(row.cells, names_a_summary)) return;
+  if (is_summary(row)) return;
   // "#2, 4.0, 150" is a numbered row, unless the first column is one of values.
   const auto is_first_value = [](const auto& entry) {
     return entry.second.index == 0 && entry.second.heading->units != nullptr;

@@ -238,6 +238,15 @@ TEST_F(Borehole, IsReadAsPeopleSaveIt) {
   }
 }
 
+TEST_F(Borehole, ARemarkOfTotalDoesNotMakeALayerASum) {
+  const std::string header = "thickness,vs,density,damping,analysis\n";
+  const std::string remarked =
+      "2.5,120,1500,0.02,total\n6,190,1900,0.015,effective\n0,1210,2200,0.01,total\n";
+  const std::string summed = "2.5,120,1500,0.02\n6,190,1900,0.015\n0,1210,2200,0.01\n8.5,,,,total\n";
+  EXPECT_EQ(values(logged(header + remarked)), values(logged(clean)));
+  EXPECT_EQ(values(logged(header + summed)), values(logged(clean)));
+}
+
 TEST_F(Borehole, RowsHaveTheirOwnModelsAndShareDefaults) {
   const Case input = logged(
       "name,thickness,vs,vp,model,PI,Su (kPa),N "

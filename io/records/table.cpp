@@ -129,7 +129,9 @@ void read_notes(const Text& text, Table& table) {
       const std::string_view following = i + 2 < items.size() ? items[i + 2] : "";
       const auto dt = to_number(items[i + 1].substr(0, items[i + 1].find('s')));
       if (items[i] == "dt" && dt) {
-        table.dt = *dt / (is_one_of(following, {"ms", "msec"}) ? 1000 : 1);
+        const bool in_milliseconds =
+            is_one_of(following, {"ms", "msec", "msecs"}) || following.starts_with("millis");
+        table.dt = *dt / (in_milliseconds ? 1000 : 1);
         table.dt_line = line;
       }
       const bool states_unit = items[i].starts_with("acc") || is_one_of(items[i], {"unit", "units"});

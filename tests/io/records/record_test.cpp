@@ -145,6 +145,12 @@ TEST(Columns, UnitsAreNeverGuessed) {
   }
 }
 
+TEST(Columns, AStatedStepMayBeInMilliseconds) {
+  for (const char* unit : {"ms", "msecs", "milliseconds"}) {
+    EXPECT_DOUBLE_EQ(read(fmt::format("# dt = 10 {}\n1\n-2\n4\n-3\n", unit)).channels.at(0).dt, 0.01) << unit;
+  }
+}
+
 TEST(Columns, RoundedTimesAreEven) {
   std::string bytes;
   for (int n = 0; n <= 128; ++n) bytes += fmt::format("{:.3f} {}\n", n / 128.0, n % 3);

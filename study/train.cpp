@@ -112,7 +112,7 @@ ann::Network train_network(const parallel::Communicator& comm, Cure cure,
 }
 
 std::string network_source(const ann::Network& region, const ann::Network& zone) {
-  return fmt::format(R"(// Written by `kaname train --source`: see docs/network.md.
+  return fmt::format(R"(// Written by `kaname train --source`: see docs/solver.md.
 
 #include "solver/region/difficulty.hpp"
 #include "solver/region/features.hpp"

@@ -1,4 +1,4 @@
-// Written by `kaname train --source`: see docs/network.md.
+// Written by `kaname train --source`: see docs/solver.md.
 
 #include "solver/region/difficulty.hpp"
 #include "solver/region/features.hpp"

@@ -1,6 +1,7 @@
 #include "solver/fem/cut_weights.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <numeric>
 
 #include "solver/fem/body.hpp"
@@ -169,6 +170,38 @@ std::vector<double> choose_sides(const parallel::Communicator& comm, const mesh:
   return sides;
 }
 
+/// Drops the elements past a strip's edge that lie to one side of the member, as the next wall does at a
+/// corner. Their face on the edge is free, so its traction is all error, and has a long lever.
+void drop_branches(const parallel::Communicator& comm, const mesh::Mesh& mesh, const std::vector<Cut>& cuts,
+                   const std::vector<double>& sides, std::vector<std::vector<int>>& cut_to_elements) {
+  const auto span_across = [](const CutElement& element) {
+    const auto across = [&](const Point& x) { return dot(element.cut.across, x); };
+    const auto [low, high] = std::ranges::minmax(element.corners, {}, across);
+    return std::pair{across(low), across(high)};
+  };
+  // How far the member goes within each cut's width, against `across` and along it.
+  std::vector<double> extents(2 * cuts.size(), std::numeric_limits<double>::lowest());
+  for (std::size_t k = 0; k < cuts.size(); ++k) {
+    const Point sideways = cross(cuts[k].axis, cuts[k].across);
+    for (const int e : cut_to_elements[k]) {
+      const CutElement element(mesh, e, cuts[k]);
+      if (!element.reaches(sideways, cuts[k].width / 2 - 2 * CutElement::tolerance(cuts[k]))) continue;
+      if (norm(element.gradient(element.weights(sides[k]))) == 0) continue;
+      const auto [low, high] = span_across(element);
+      extents[2 * k] = std::max(extents[2 * k], -low);
+      extents[2 * k + 1] = std::max(extents[2 * k + 1], high);
+    }
+  }
+  comm.max(extents);
+  for (std::size_t k = 0; k < cuts.size(); ++k) {
+    const double tolerance = CutElement::tolerance(cuts[k]);
+    std::erase_if(cut_to_elements[k], [&](int e) {
+      const auto [low, high] = span_across(CutElement(mesh, e, cuts[k]));
+      return -high > extents[2 * k] - tolerance || low > extents[2 * k + 1] - tolerance;
+    });
+  }
+}
+
 /// `blank` names the cut and the element.
 void add_element(const CutElement& element, double side, double density, const CutTerm& blank,
                  CutWeights& weights) {
@@ -208,6 +241,7 @@ CutWeights weigh_as_given(const parallel::Communicator& comm, const mesh::Mesh& 
   for (const Cut& cut : cuts) cut_to_elements.push_back(touching_elements(mesh, locator, cut));
   keep_members(comm, mesh, materials, cuts, cut_to_elements);
   const std::vector<double> sides = choose_sides(comm, mesh, cuts, cut_to_elements);
+  drop_branches(comm, mesh, cuts, sides, cut_to_elements);
 
   CutWeights weights{.areas = std::vector(cuts.size(), 0.0)};
   for (int k = 0; k < std::ssize(cuts); ++k) {

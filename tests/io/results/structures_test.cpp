@@ -1,6 +1,7 @@
 #include <numbers>
 
 #include "io/results/json.hpp"
+#include "solver/fem/cut_weights.hpp"
 #include "tests/io/results/recording.hpp"
 
 namespace kaname::results {
@@ -105,6 +106,24 @@ TEST(Sections, AStripIgnoresTheShearOnItsEdges) {
   Recording(Communicator::world(), folder, text, {"material.concrete.poisson=0", "mesh.size=1"}, {}, change)
       .run();
   EXPECT_LT(test::measured("strip", beam_error(folder, "strip", 5, 4)), 0.03);
+}
+
+TEST(ParallelSections, AStripThatIsWidenedUpToACornerLeavesOutTheNextWall) {
+  // Between the corners, the wall from x = 1 to 2 is two elements wide.
+  const std::string tube = "box=[{material='concrete', min=[1,2,0], max=[5,8,12], wall=1}]";
+  const std::string text = cantilever_case("3.0, 3.0") + section_at("tight", "1.5, 5.0, 4.0", "1.0, 3.0") +
+                           section_at("loose", "1.5, 5.0, 4.0", "1.4, 3.0");
+  const Communicator comm = Communicator::world();
+  const cases::Case input = cases::parse_case(text, ".", {tube});
+  std::vector<std::string> warnings;
+  const dynamics::Problem problem = cases::make_problem(comm, input, warnings);
+  const fem::CutWeights weights =
+      fem::weigh_cuts(comm, problem.part, problem.materials, {input.sections[0].cut, input.sections[1].cut});
+  EXPECT_THAT(weights.areas, testing::Each(testing::DoubleNear(3, 1e-6)));
+  for (const fem::CutTerm& term : weights.terms) {
+    for (const Point& corner : problem.part.mesh.corners(term.element))
+      EXPECT_LT(corner[0] + problem.part.origin[0], 2.001) << input.sections[term.cut].name;
+  }
 }
 
 TEST(ParallelSections, OneThatSeversNoMemberIsRefused) {

@@ -43,8 +43,8 @@ layers = [                   # top down; the last one goes on below the model
 [[box]]                      # replaces what it overlaps, and may rise above the ground
 name = "tunnel"
 material = "concrete"
-min = [15.0, 5.0, -11.0]
-max = [25.0, 15.0, -5.0]
+min = [15.0, -5.0, -11.0]    # past the sides in y, so its ends are open
+max = [25.0, 25.0, -5.0]
 wall = 1.0                   # hollow, with walls this thick; solid without it
 
 # [buildings]                # a real district; make the ground wider than it

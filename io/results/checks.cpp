@@ -63,6 +63,28 @@ Shares source_above(const dynamics::Source& source, double frequency) {
   return {std::erfc(x) + tail * (1 + 2 * x * x / 3), std::erfc(x) + tail};
 }
 
+Shares input_above(const dynamics::Problem& problem, double frequency) {
+  Shares above = motion_above(problem, frequency);
+  for (const dynamics::Source& source : problem.sources) {
+    const Shares more = source_above(source, frequency);
+    if (!(more.acceleration <= above.acceleration)) above = more;
+  }
+  return above;
+}
+
+/// `softened` is of the worst element at its worst instant, so two elements a wavelength will do there.
+std::string softening_warning(const dynamics::Problem& problem, double softened) {
+  constexpr double least_elements_per_wavelength = 2;
+  const double carried = softened * cases::elements_per_wavelength / least_elements_per_wavelength;
+  const double share = input_above(problem, carried).acceleration;
+  if (!(share > max_unresolved_share)) return {};
+  return fmt::format(
+      "where the soil softened most, the mesh carries no more than {:.3g} Hz, but {:.0f} % of the input's "
+      "squared acceleration lies above that, so peak strains and accelerations may not be reliable. Refine "
+      "the mesh.",
+      carried, 100 * share);
+}
+
 /// The frequencies that this rank's elements resolve, at small strain and at their peak strains.
 std::pair<double, double> mesh_frequencies(const dynamics::Problem& problem,
                                            std::span<const double> material_to_height,
@@ -97,18 +119,17 @@ Check check_frequency(const parallel::Communicator& comm, const dynamics::Proble
   const double softened = comm.min(own_softened);
   const double in_time = 1 / (cases::steps_per_period * problem.step);
   const double resolved = std::min(in_mesh, in_time);
-  Shares above = motion_above(problem, resolved);
-  for (const dynamics::Source& source : problem.sources) {
-    const Shares more = source_above(source, resolved);
-    if (!(more.acceleration <= above.acceleration)) above = more;
-  }
+  const Shares above = input_above(problem, resolved);
   Check check{"frequency",
               {{"mesh", in_mesh},
                {"step", in_time},
                {"softened", softened},
                {"acceleration_above", above.acceleration},
                {"velocity_above", above.velocity}}};
-  if (!(above.acceleration > max_unresolved_share)) return check;
+  if (!(above.acceleration > max_unresolved_share)) {
+    if (softened < in_mesh) check.warning = softening_warning(problem, softened);
+    return check;
+  }
   check.warning = fmt::format(
       "the {} resolves up to {:.3g} Hz, but {:.0f} % of the input's squared acceleration and {:.0f} % of its "
       "squared "

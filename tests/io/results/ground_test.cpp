@@ -151,6 +151,9 @@ TEST(Checks, WarnOfCoarseMeshesLargeStrainsAndLooseSteps) {
               testing::ElementsAre(HasSubstr("the time step resolves up to 2 Hz")));
   EXPECT_THAT(warnings({"time.start=0.3", "time.duration=0.41"}), testing::IsEmpty())
       << "cut ends are no high frequencies";
+  EXPECT_THAT(warnings({"mesh.size=4", "time.duration=1.5"}), testing::IsEmpty());
+  EXPECT_THAT(warnings({"mesh.size=4", "time.duration=1.5", "motion.scale=20"}),
+              testing::Contains(HasSubstr("where the soil softened most")));
   EXPECT_THAT(warnings({"motion.scale=100"}),
               testing::Contains(HasSubstr("in 'clay', whose model holds up to")));
   EXPECT_THAT(warnings({"solver.tolerance=0.01"}),

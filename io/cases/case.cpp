@@ -24,7 +24,7 @@ Case parse_together(const parallel::Communicator& comm, std::string_view text,
                     const std::filesystem::path& folder, const Overrides& overrides,
                     const std::string& name) {
   Case input{.name = name, .document = parse_document(text, name)};
-  for (const std::string& assignment : overrides) apply_override(input.document, assignment);
+  apply_overrides(input.document, overrides, input.warnings);
   const Origin origin{name, folder, [&](const auto& path) { return read_once(comm, path); }};
   const Section top(
       input.document, origin, "",

@@ -42,13 +42,15 @@ Assignment split_assignment(const std::string& text) {
 struct Alternatives {
   std::string_view section;
   std::vector<std::vector<std::string_view>> groups;
+  std::string_view model;  ///< If they are alternatives in this soil model only.
 };
 
 void drop_alternatives(Value& table, std::string_view section, std::string_view key) {
   static const std::vector<Alternatives> all{
       {"material", {{"vp"}, {"poisson"}}},
       {"material", {{"curve"}, {"strain", "modulus_ratio"}}},
-      {"ground", {{"layers"}, {"profile"}}},
+      {"material", {{"theta"}, {"reference_strain"}, {"plasticity_index"}}, "gqh"},
+      {"ground", {{"layers"}, {"profile", "defaults", "depth"}}},
       {"ground", {{"vp"}, {"poisson"}}},
       {"ground", {{"thickness"}, {"bottom"}}},
       {"mesh", {{"size"}, {"max_frequency"}, {"file"}}},
@@ -60,6 +62,8 @@ void drop_alternatives(Value& table, std::string_view section, std::string_view 
     return among.section == section && std::ranges::any_of(among.groups, holds_key);
   });
   if (found == all.end()) return;
+  const Value* model = table.find("model");
+  if (!found->model.empty() && (model == nullptr || records::lower(model->text) != found->model)) return;
   for (const auto& group : found->groups) {
     if (holds_key(group)) continue;
     for (const std::string_view other : group) table.erase(other);
@@ -75,13 +79,6 @@ Value& array_item(Value& array, const std::string& key, const std::string& assig
         assignment, key, array.items.size(), array.items.size());
   }
   return index == array.items.size() ? array.items.emplace_back() : *std::next(array.items.begin(), index);
-}
-
-}  // namespace
-
-bool describes_soil(std::string_view ground_key) {
-  return ground_key == "profile" || ground_key == "defaults" || ground_key == "depth" ||
-         ground_key == "water_table";
 }
 
 void apply_override(Value& document, const std::string& assignment) {
@@ -111,6 +108,34 @@ void apply_override(Value& document, const std::string& assignment) {
   }
   value.key = keys.back();
   *place = std::move(value);
+}
+
+bool holds_keys(const Value& document, const std::vector<std::string>& keys) {
+  const Value* place = &document;
+  for (const std::string& key : keys) {
+    if (place->kind == Value::Kind::array) return true;
+    const auto found = std::ranges::find(place->items, key, &Value::key);
+    if (found == place->items.end()) return false;
+    place = &*found;
+  }
+  return true;
+}
+
+}  // namespace
+
+bool describes_soil(std::string_view ground_key) {
+  return ground_key == "profile" || ground_key == "defaults" || ground_key == "depth" ||
+         ground_key == "water_table";
+}
+
+void apply_overrides(Value& document, const std::vector<std::string>& assignments,
+                     std::vector<std::string>& warnings) {
+  for (const std::string& assignment : assignments) apply_override(document, assignment);
+  for (const std::string& assignment : assignments) {
+    if (holds_keys(document, split_assignment(assignment).keys)) continue;
+    warnings.push_back(
+        fmt::format("--set {} has no effect, because a later --set drops that key.", assignment));
+  }
 }
 
 }  // namespace kaname::cases

@@ -205,6 +205,12 @@ TEST(Override, ReplacesTheKeysThatItStandsInsteadOf) {
   EXPECT_EQ(parsed({"source.0.moment.zx=3e9"}, source_case).sources[0].moment[5], 3e9);
 }
 
+TEST(Override, OneThatALaterOneDropsDrawsAWarning) {
+  EXPECT_THAT(
+      parsed({"box.0.wall=0.5", "ground.water_table=2", "receiver.0.name=a", "mesh.file=m.h5"}).warnings,
+      ElementsAre(HasSubstr("--set box.0.wall=0.5 has no effect")));
+}
+
 TEST(Override, PathsAreRelativeToTheWorkingDirectoryAndOthersToTheCase) {
   const std::string text =
       test::tiny_materials + test::tiny_geometry + test::tiny_run + "[motion]\nkind = 'within'\nx = 'a.at2'";

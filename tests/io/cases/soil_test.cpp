@@ -115,6 +115,14 @@ TEST(Soils, ATableThatSoftensKeepsItsPeakWithAWarning) {
   EXPECT_THAT(input.warnings, ElementsAre(HasSubstr("G/G0 = 0.04, not 0.03")));
 }
 
+TEST(Soils, AnOverrideReplacesTheShapeOfAGqhSoilOnly) {
+  const std::string gqh = "model = 'gqh'\nshear_strength = 1e5\nplasticity_index = 20";
+  EXPECT_TRUE(soil_case(gqh, {"material.clay.reference_strain=1e-3"}).material_to_depth_rule.empty());
+  EXPECT_EQ(soil_case(gqh, {"material.clay.theta=[-1, 0, 1, 1, 1]"}).materials[1].theta[0], -1);
+  const std::string other = "model = 'ramberg-osgood'\nreference_strain = 1e-3\nmax_damping = 0.2";
+  EXPECT_EQ(soil_case(other, {"material.clay.plasticity_index=20"}).materials[1].reference_strain, 1e-3);
+}
+
 TEST(Soils, FaultsAreNamed) {
   const auto with = [](const std::string& keys) { return [=] { soil_case(keys); }; };
   EXPECT_THAT(with("model = 'darendeli'"), refuses("plasticity_index is missing"));
@@ -267,6 +275,15 @@ TEST_F(Borehole, DepthCutsOrExtendsTheLog) {
   EXPECT_THAT(values(logged(clean, {"ground.depth=2"})), ElementsAre(2, 120, 1500, 0.02));
   EXPECT_THAT(values(logged(clean, {"ground.depth=2.5"})), ElementsAre(2.5, 120, 1500, 0.02, 190));
   EXPECT_EQ(logged(clean, {"ground.depth=10"}).logged_layers.at(2).thickness, 1.5);
+}
+
+TEST_F(Borehole, GivesWayToLayersWithItsDepthAndDefaults) {
+  const std::string text = shaken_ground + R"(material.clay = { vs = 150, poisson = 0.3, density = 1600 }
+ground.profile = 'log.csv'
+ground.depth = 2
+ground.defaults.poisson = 0.4)";
+  const Case input = parse_case(text, ".", {"ground.layers=[{material='clay', thickness=5}]"});
+  EXPECT_THAT(input.material_names(), ElementsAre("clay"));
 }
 
 TEST_F(Borehole, KeepsItsSoilsBesideAMeshFile) {

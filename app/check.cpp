@@ -7,6 +7,7 @@
 #include "io/cases/dry_run.hpp"
 #include "io/cases/resolution.hpp"
 #include "io/cases/structures.hpp"
+#include "io/results/checks.hpp"
 #include "io/results/json.hpp"
 #include "mesh/geometry.hpp"
 #include "solver/region/difficulty.hpp"
@@ -150,12 +151,15 @@ class Check : public Command {
     if (input.solver.region == linear::Region::ann) region::load_network(comm, input.solver.network);
     if (input.solver.zone == linear::Region::ann) region::load_zone_network(comm, input.solver.network);
     Findings found{.input = input, .ranks = comm.size()};
-    const dynamics::Problem problem =
-        cases::dry_run(comm, input, found.warnings, found.quality, &found.structures);
+    dynamics::Problem problem = cases::dry_run(comm, input, found.warnings, found.quality, &found.structures);
     input.materials = cases::mesh_materials(input, found.structures);
     found.steps = problem.steps;
     found.solved_materials = problem.materials;
     found.material_to_height = cases::mean_heights(comm, problem);
+    problem.sources = input.sources;
+    const std::vector<float> no_strains(problem.part.mesh.elements.size());
+    const std::string unresolved = results::check_frequency(comm, problem, no_strains).warning;
+    if (!unresolved.empty()) found.warnings.push_back(unresolved);
     warn(found.warnings);
     comm.on_root([&] { say(json_ ? as_json(found) : as_text(found)); });
   }

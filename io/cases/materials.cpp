@@ -72,9 +72,11 @@ void add_material(const Section& section, const std::string& name, Case& input) 
   material.density = section.number("density", {1e-3, 1e6, "kg/m3"});
   const std::optional<DepthRule> rule = read_soil_model(section, material, input.warnings);
   if (rule) input.material_to_depth_rule[static_cast<int>(input.materials.size())] = *rule;
-  if (material.density < 10) {
-    input.warnings.push_back(section.place("density") + " is taken as kg/m3, in which soil has about 1800.");
-  }
+  const auto doubt = [&](std::string_view key, const char* text) {
+    input.warnings.push_back(section.place(key) + text);
+  };
+  if (material.vs < 10) doubt("vs", " is taken as m/s, in which soft clay has about 150.");
+  if (material.density < 200) doubt("density", " is taken as kg/m3, in which soil has about 1800.");
   input.materials.push_back(material);
 }
 

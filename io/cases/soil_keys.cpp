@@ -51,6 +51,15 @@ SoilModel read_model(const Section& section, std::vector<std::string>& warnings)
   return model;
 }
 
+double read_reference_strain(const Section& section, std::vector<std::string>& warnings) {
+  const double strain = section.number("reference_strain", reference_strain_range);
+  if (strain > 0.01) {
+    warnings.push_back(section.place("reference_strain") +
+                       " is taken as a ratio, not a percentage: clay has about 0.001.");
+  }
+  return strain;
+}
+
 std::vector<fem::CurvePoint> read_curve_file(const Section& section) {
   static const std::vector<Heading> headings{
       {"strain", {"strain", "shearstrain", "gamma", "γ", "ひずみ"}, &ratio_units},
@@ -114,7 +123,7 @@ void read_gqh_soil(const Section& section, fem::Material& soil, DepthRule& rule,
   }
   if (!section.has("theta") && !section.has("reference_strain")) return;
   if (section.one_of({"theta", "reference_strain", "plasticity_index"}) == "reference_strain") {
-    soil.reference_strain = section.number("reference_strain", reference_strain_range);
+    soil.reference_strain = read_reference_strain(section, warnings);
     if (frictional) return;
     if (soil.strength <= soil.shear_modulus() * soil.reference_strain / 2) {
       section.fail("shear_strength",
@@ -163,7 +172,7 @@ std::optional<DepthRule> read_soil_model(const Section& section, fem::Material& 
   const SoilModel model = material.model = read_model(section, warnings);
   DepthRule rule;
   if (model == SoilModel::ramberg_osgood) {
-    material.reference_strain = section.number("reference_strain", reference_strain_range);
+    material.reference_strain = read_reference_strain(section, warnings);
     material.max_damping = section.number("max_damping", {0.01, 0.45, as_ratio});
   }
   if (model == SoilModel::table) read_table_soil(section, material);

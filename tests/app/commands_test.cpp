@@ -40,6 +40,13 @@ TEST_F(Program, CheckReportsWithoutWriting) {
   EXPECT_EQ(outside.out, "");
 }
 
+TEST_F(Program, CheckWarnsOfAStepThatIsTooLongForTheMotion) {
+  succeed("init site.toml");
+  EXPECT_EQ(kaname("check site.toml").err, "");
+  EXPECT_THAT(kaname("check site.toml --set time.step=0.1 --set motion.synthetic.duration=8", 2).err,
+              HasSubstr("the time step resolves up to 1 Hz"));
+}
+
 TEST_F(Program, ASavedMeshGivesTheSameRun) {
   succeed("mesh tiny.toml --out tiny.h5", 2);
   EXPECT_THAT(kaname("mesh tiny.toml --out tiny.h5").err, HasSubstr("--overwrite"));

@@ -117,6 +117,13 @@ TEST(CaseFile, RefusesEachValueOutOfRangeByItsKey) {
   }
 }
 
+TEST(CaseFile, WarnsOfValuesThatLookLikeAnotherUnit) {
+  EXPECT_THAT(parsed({"material.clay.density=17"}).warnings, ElementsAre(HasSubstr("17 is taken as kg/m3")));
+  EXPECT_THAT(parsed({"material.clay.vs=0.15"}).warnings, ElementsAre(HasSubstr("0.15 is taken as m/s")));
+  EXPECT_THAT(parsed({"material.clay.reference_strain=0.1"}).warnings,
+              ElementsAre(HasSubstr("0.1 is taken as a ratio")));
+}
+
 void collect_number_keys(const Value& value, const std::string& name, std::vector<std::string>& keys) {
   if (value.kind == Value::Kind::number) keys.push_back(name.substr(1));
   int index = 0;

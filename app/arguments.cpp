@@ -4,6 +4,7 @@
 
 #include "app/commands.hpp"
 #include "core/error.hpp"
+#include "io/cases/suggestion.hpp"
 #include "parallel/backend.hpp"
 
 namespace kaname::app {
@@ -57,6 +58,13 @@ std::unique_ptr<Command> parse_arguments(int argc, const char* const* argv) {
     return nullptr;
   } catch (const CLI::ParseError& error) {
     const std::vector<CLI::App*> named = program.get_subcommands();
+    if (named.empty() && argc > 1 && argv[1][0] != '-') {
+      std::vector<std::string_view> names;
+      names.reserve(commands.size());
+      for (const auto& entry : commands) names.emplace_back(entry.first);
+      throw InputError("'{}' is not a command.{} See kaname --help.", argv[1],
+                       cases::suggestion(argv[1], names));
+    }
     throw InputError("{}. See kaname {}--help.", error.what(),
                      named.empty() ? "" : named[0]->get_name() + " ");
   }

@@ -82,6 +82,9 @@ class Inspect : public Command {
   }
 
   void run(const parallel::Communicator& comm) const override {
+    if (path_.ends_with(".toml")) {
+      throw InputError("{0}: is a case, but inspect reads records and meshes. Use kaname check {0}", path_);
+    }
     const auto describe = [&](const auto& content) { say(json_ ? as_json(content) : as_text(content)); };
     comm.on_root([&] {
       if (!meshes::is_mesh_file(path_)) return describe(records::read_record(path_));

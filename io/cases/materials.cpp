@@ -1,6 +1,7 @@
 #include "io/cases/materials.hpp"
 
 #include "core/error.hpp"
+#include "io/cases/suggestion.hpp"
 #include "io/cases/tables.hpp"
 
 namespace kaname::cases {
@@ -39,6 +40,12 @@ fem::DampingBand read_damping(const Section& section) {
   return {band[0], band[1],
           section.number("reference_frequency", {band[0], band[1], "Hz, inside the band"},
                          std::sqrt(band[0] * band[1]))};
+}
+
+Section::Keys names_so_far(const Case& input) {
+  Section::Keys names;
+  for (const fem::Material& material : input.materials) names.emplace_back(material.name);
+  return names;
 }
 
 }  // namespace
@@ -88,7 +95,14 @@ void read_materials(const Section& top, Case& input) {
     all.fail("",
              fmt::format("has {} tables [material.NAME], but needs 1 to {}.", names.size(), max_materials));
   }
-  for (const std::string& name : names) add_material(all.table(name, material_keys()), name, input);
+  for (const std::string& name : names) {
+    const Section section = all.table(name, material_keys());
+    if (!section.is_in_file() && !(section.has("vs") && section.has("density"))) {
+      all.fail(name, "is a new material, and so needs vs, density, and vp or poisson." +
+                         suggestion(name, names_so_far(input)));
+    }
+    add_material(section, name, input);
+  }
   if (top.has("ground")) {
     const Section ground = top.table("ground", {});
     input.water_table = ground.optional_number("water_table", {0, length_range.high, "m below the surface"});
@@ -98,9 +112,7 @@ void read_materials(const Section& top, Case& input) {
 }
 
 int material_at(const Section& section, std::string_view key, const Case& input) {
-  Section::Keys names;
-  for (const fem::Material& material : input.materials) names.emplace_back(material.name);
-  return section.choice(key, names);
+  return section.choice(key, names_so_far(input));
 }
 
 }  // namespace kaname::cases

@@ -3,35 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
+#include <cmath>
 
 #include "core/error.hpp"
+#include "io/cases/suggestion.hpp"
 #include "io/records/text.hpp"
 
 namespace kaname::cases {
 namespace {
-
-/// The fewest insertions, deletions, replacements and swaps of neighbours that turn one word into the other.
-int edit_distance(std::string_view a, std::string_view b) {
-  std::vector<int> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  std::vector<int> last = row;
-  for (std::size_t i = 1; i <= a.size(); ++i) {
-    const std::vector<int> before_last = std::exchange(last, row);
-    row[0] = static_cast<int>(i);
-    for (std::size_t j = 1; j <= b.size(); ++j) {
-      row[j] = std::min({last[j] + 1, row[j - 1] + 1, last[j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
-      const bool swapped = i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1];
-      if (swapped) row[j] = std::min(row[j], before_last[j - 2] + 1);
-    }
-  }
-  return row.back();
-}
-
-std::string_view nearest(std::string_view word, std::span<const std::string_view> names) {
-  const std::string lower = records::lower(word);
-  return std::ranges::min(names, {}, [&](std::string_view name) { return edit_distance(lower, name); });
-}
 
 std::string listing(std::span<const std::string_view> names) {
   return fmt::format("{}", fmt::join(names, ", "));
@@ -58,8 +37,8 @@ Section::Section(Value& table, const Origin& origin, std::string name, const Key
   if (known.empty()) return;
   for (const Value& item : table.items) {
     if (std::ranges::count(known, item.key) > 0) continue;
-    fail(item.key, fmt::format("is an unknown key. Did you mean '{}'? The keys here are {}.",
-                               nearest(item.key, known), listing(known)));
+    fail(item.key, fmt::format("is an unknown key.{} The keys here are {}.", suggestion(item.key, known),
+                               listing(known)));
   }
 }
 
@@ -148,7 +127,7 @@ int Section::choice(std::string_view key, std::span<const std::string_view> name
   auto found = std::ranges::find(names, word);
   if (found == names.end()) found = std::ranges::find(names, records::lower(word), records::lower);
   if (found == names.end()) {
-    fail(key, fmt::format("must be {}. Did you mean '{}'?", wanted, nearest(word, names)));
+    fail(key, fmt::format("must be {}.{}", wanted, suggestion(word, names)));
   }
   return static_cast<int>(found - names.begin());
 }

@@ -48,6 +48,8 @@ class Section {
   bool has_text(std::string_view key) const {
     return has(key) && table_->find(key)->kind == Value::Kind::text;
   }
+  /// Whether the file has this table, and not an override or a default.
+  bool is_in_file() const { return table_->line > 0; }
   std::vector<std::string> keys() const;
   /// The only one of `keys` that is present.
   std::string_view one_of(const Keys& keys) const;

@@ -1,5 +1,7 @@
 #include "io/cases/seed.hpp"
 
+#include <algorithm>
+
 #include "city/build.hpp"
 #include "core/error.hpp"
 #include "io/cases/structures.hpp"
@@ -15,10 +17,28 @@ void check_own_units(const MeshSpec& spec) {
   throw InputError("{}: is kaname's own mesh, which is in metres. Remove mesh.units.", spec.file.string());
 }
 
+/// Names a box in the air, of which `mesh::prepare` would know only the elements.
+void check_boxes_are_held(std::vector<mesh::Box> boxes) {
+  constexpr double slack = 1e-6;
+  auto loose =
+      std::partition(boxes.begin(), boxes.end(), [&](const mesh::Box& box) { return box.min[2] <= slack; });
+  for (auto held = boxes.begin(); held != loose; ++held) {
+    loose = std::partition(loose, boxes.end(), [&](const mesh::Box& box) {
+      return std::ranges::max(box.min - held->max) <= slack && std::ranges::max(held->min - box.max) <= slack;
+    });
+  }
+  if (loose == boxes.end()) return;
+  throw InputError(
+      "box \"{}\" goes from z = {:g} to {:g}, above the ground, and rests on nothing. Note that z is up, so "
+      "depths are negative.",
+      loose->name, loose->min[2], loose->max[2]);
+}
+
 mesh::Mesh generate_mesh(const Case& input, const mesh::Layout& layout) {
   mesh::Mesh whole;
   try {
     whole = mesh::generate(layout);
+    check_boxes_are_held(layout.boxes);
   } catch (const InputError& error) {
     throw InputError("{}: {}", input.name, error.what());
   }

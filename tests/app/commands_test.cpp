@@ -19,6 +19,11 @@ TEST_F(Program, TellsItsVersionOnceAndGivesAnExampleOfEachCommand) {
   EXPECT_EQ(kaname("").status, 2);
 }
 
+TEST_F(Program, PointsToTheCommandThatWasMeant) {
+  EXPECT_THAT(kaname("rnu tiny.toml").err, HasSubstr("Did you mean 'run'?"));
+  EXPECT_THAT(kaname("inspect tiny.toml").err, HasSubstr("kaname check tiny.toml"));
+}
+
 TEST_F(Program, InitWritesACaseThatRunsAndKeepsAnEarlierOne) {
   succeed("init new/site.toml", 2);
   EXPECT_EQ(kaname("run new/site.toml --set time.duration=0.02").err, "");

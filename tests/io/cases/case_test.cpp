@@ -85,6 +85,15 @@ TEST(CaseFile, NamesPlaceValueAndRemedyOfAFault) {
   EXPECT_THAT(parsing({}, ""), refuses("[material.NAME]"));
 }
 
+TEST(CaseFile, SuggestsANameOnlyIfItIsNear) {
+  EXPECT_THAT(parsing({"material.caly.vs=100"}), refuses("material.caly is a new material", "mean 'clay'"));
+  EXPECT_THAT(parsing({"material.clay.model=ramberg"}), refuses("mean 'ramberg-osgood'"));
+  for (const char* far : {"material.clay.model=mohr-coulomb", "boundary.sides=periodic", "time.velocity=1"}) {
+    EXPECT_THAT(parsing({far}), testing::ThrowsMessage<InputError>(testing::Not(HasSubstr("Did you mean"))))
+        << far;
+  }
+}
+
 TEST(CaseFile, RefusesEachValueOutOfRangeByItsKey) {
   for (const std::string bad : {"material.clay.poisson=0.5",
                                 "material.clay.springs=3",

@@ -62,6 +62,12 @@ TEST(ParallelProblem, PointsOutsideTheMeshAreRefused) {
   EXPECT_THAT(made({"receiver.0.at=[7, 4, -3]"}).receivers[0], ElementsAre(7, 4, -3));
 }
 
+TEST(ParallelProblem, ABoxInTheAirIsNamedButMayRestOnAnother) {
+  const std::string box = "box.1={name='tank', material='concrete', max=[10,6,8], min=";
+  EXPECT_THAT(making({box + "[4,2,5]}"}), test::refuses("box \"tank\"", "z is up"));
+  EXPECT_NEAR(made({box + "[4,2,4]}"}).receivers[1][2], 8, 1e-12);
+}
+
 TEST(ParallelProblem, WithinIsCheckedAgainstTheDepthOfTheGround) {
   EXPECT_THAT(made({"motion.kind=within", "motion.depth=8.3"}).warnings, IsEmpty());
   EXPECT_THAT(making({"motion.kind=within", "motion.depth=8.5"}), test::refuses("8 m deep", "8.5 m"));

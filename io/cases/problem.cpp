@@ -149,10 +149,6 @@ mesh::Piece make_piece(const parallel::Communicator& comm, const Case& input, Wa
   return piece;
 }
 
-mesh::Mesh build_mesh(const Case& input, Warnings& warnings) {
-  return make_piece(parallel::Communicator::self(), input, warnings).mesh;
-}
-
 dynamics::Problem make_problem(const parallel::Communicator& comm, const Case& input, Warnings& warnings,
                                mesh::Quality* quality, mesh::Structures* structures) {
   dynamics::Problem problem{.band = input.band,

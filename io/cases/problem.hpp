@@ -15,9 +15,6 @@ namespace kaname::cases {
 mesh::Piece make_piece(const parallel::Communicator& comm, const Case& input,
                        std::vector<std::string>& warnings, mesh::Structures* structures = nullptr);
 
-/// The whole of that mesh, on this rank alone.
-mesh::Mesh build_mesh(const Case& input, std::vector<std::string>& warnings);
-
 /// Has the root read the records, and gives each rank its part of the mesh. Adds the same warnings on every
 /// rank. If all ranks give `quality`, the whole mesh is measured into it. Throws InputError. Collective.
 dynamics::Problem make_problem(const parallel::Communicator& comm, const Case& input,

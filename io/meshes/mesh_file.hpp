@@ -44,7 +44,4 @@ mesh::Mesh assign_materials(MeshFile file, const std::vector<std::string>& mater
                             const std::map<std::string, std::string>& group_to_material,
                             double metres_per_unit);
 
-/// Writes the project's own HDF5 mesh, on this rank alone. Its groups are the materials. Throws OutputError.
-void write_mesh(const std::filesystem::path& path, const mesh::Mesh& mesh);
-
 }  // namespace kaname::meshes

@@ -62,16 +62,6 @@ auto gather_rows(const Communicator& comm, const std::vector<std::int64_t>& ids,
   return values;
 }
 
-store::File write_slice(const Communicator& comm, const std::filesystem::path& path, const Slice& slice,
-                        const std::vector<std::string>& material_names) {
-  store::File file = store::File::create(comm, path, own_format);
-  file.write("vertices", slice.vertices, 3);
-  file.write("elements", slice.elements, 4);
-  file.write("materials", slice.materials);
-  file.write_texts("material_names", material_names);
-  return file;
-}
-
 /// Fetches the vertices of the slice's elements from the ranks that have read them.
 mesh::Piece piece_of(const Communicator& comm, const Slice& slice, const Blocks& vertices,
                      std::int64_t first_element) {
@@ -126,13 +116,6 @@ std::vector<Row> read_rows(const store::File& file, const std::string& name) {
 
 }  // namespace
 
-void write_mesh(const std::filesystem::path& path, const mesh::Mesh& mesh) {
-  Slice slice{.materials = mesh.element_to_material};
-  for (const Point& vertex : mesh.vertices) std::ranges::copy(vertex, std::back_inserter(slice.vertices));
-  for (const mesh::Tetrahedron& t : mesh.elements) std::ranges::copy(t, std::back_inserter(slice.elements));
-  write_slice(Communicator::self(), path, slice, mesh.material_names).commit();
-}
-
 void write_prepared(const Communicator& comm, const std::filesystem::path& path, const mesh::Piece& piece,
                     const std::string& structures) {
   const auto vertex = [&](std::size_t v) { return piece.mesh.vertices[v]; };
@@ -144,7 +127,11 @@ void write_prepared(const Communicator& comm, const std::filesystem::path& path,
   const Slice slice{gather_rows(comm, piece.vertex_ids, vertex),
                     gather_rows(comm, piece.element_ids, corners),
                     gather_rows(comm, piece.element_ids, material)};
-  store::File file = write_slice(comm, path, slice, piece.mesh.material_names);
+  store::File file = store::File::create(comm, path, own_format);
+  file.write("vertices", slice.vertices, 3);
+  file.write("elements", slice.elements, 4);
+  file.write("materials", slice.materials);
+  file.write_texts("material_names", piece.mesh.material_names);
   file.write("checksum", std::vector(comm.is_root() ? 1 : 0, checksum_of(comm, slice)));
   if (!structures.empty()) file.write_texts("structures", {structures});
   file.commit();

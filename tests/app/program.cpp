@@ -83,7 +83,7 @@ double Program::difference(const std::string& folder, const std::string& other) 
 
 mesh::Mesh Program::tiny_mesh() {
   std::vector<std::string> warnings;
-  return cases::build_mesh(cases::parse_case(tiny_case, "."), warnings);
+  return cases::make_piece(parallel::Communicator::self(), cases::parse_case(tiny_case, "."), warnings).mesh;
 }
 
 void Program::write_gmsh(const std::string& name, const mesh::Mesh& mesh) const {

@@ -1,9 +1,9 @@
 #include "io/cases/problem.hpp"
 #include "io/meshes/mesh_file.hpp"
 #include "io/meshes/own_mesh.hpp"
-#include "store/file.hpp"
 #include "tests/support/cases.hpp"
 #include "tests/support/files.hpp"
+#include "tests/support/own_mesh.hpp"
 
 namespace kaname::cases {
 namespace {
@@ -27,21 +27,12 @@ class ParallelMeshFile : public testing::Test {
     }
   }
 
-  /// As the format's first version had it, and with the checksum of some other mesh if asked.
+  mesh::Mesh build_whole(const Case& input) {
+    return make_piece(parallel::Communicator::self(), input, warnings).mesh;
+  }
+
   void write_by_hand(const mesh::Mesh& whole, bool with_checksum) const {
-    comm.on_root([&] {
-      std::vector<double> vertices;
-      std::vector<std::int32_t> elements;
-      for (const Point& p : whole.vertices) vertices.insert(vertices.end(), p.begin(), p.end());
-      for (const mesh::Tetrahedron& t : whole.elements) elements.insert(elements.end(), t.begin(), t.end());
-      store::File file = store::File::create(parallel::Communicator::self(), path, {"kaname-mesh", 1});
-      file.write("vertices", vertices, 3);
-      file.write("elements", elements, 4);
-      file.write("materials", whole.element_to_material);
-      file.write_texts("material_names", whole.material_names);
-      if (with_checksum) file.write("checksum", std::vector<std::int64_t>{1});
-      file.commit();
-    });
+    comm.on_root([&] { test::write_own_mesh(path, whole, with_checksum); });
   }
 
   const parallel::Communicator comm = parallel::Communicator::world();
@@ -52,7 +43,7 @@ class ParallelMeshFile : public testing::Test {
 
 TEST_F(ParallelMeshFile, IsWrittenAndReadInSlicesWithTheSameIds) {
   const Case input = parse_case(test::tiny_case, ".", {"mesh.tile=[2,1]", "mesh.refine=1"});
-  const mesh::Mesh whole = build_mesh(input, warnings);
+  const mesh::Mesh whole = build_whole(input);
   meshes::write_prepared(comm, path, make_piece(comm, input, warnings));
   EXPECT_EQ(meshes::read_mesh(path).elements, whole.elements);
   EXPECT_TRUE(meshes::read_prepared(parallel::Communicator::self(), path, warnings));
@@ -72,7 +63,7 @@ TEST_F(ParallelMeshFile, AGroupWithNoMaterialIsNamed) {
 }
 
 TEST_F(ParallelMeshFile, OneOfTheFirstVersionOrAnEditedOneIsCheckedWhole) {
-  mesh::Mesh whole = build_mesh(parse_case(test::tiny_case, "."), warnings);
+  mesh::Mesh whole = build_whole(parse_case(test::tiny_case, "."));
   write_by_hand(whole, false);
   expect_same(read(), whole);
   EXPECT_THAT(warnings, testing::IsEmpty());

@@ -11,6 +11,7 @@
 #include "tests/io/meshes/samples.hpp"
 #include "tests/support/cases.hpp"
 #include "tests/support/files.hpp"
+#include "tests/support/own_mesh.hpp"
 
 namespace kaname::meshes {
 namespace {
@@ -187,7 +188,7 @@ TEST_F(MeshFiles, SetsOfSetsCannotExplode) {
 TEST_F(MeshFiles, TheOwnFormatKeepsEveryBit) {
   const mesh::Mesh mesh =
       mesh::generate({{7, 5}, {{2, 1.1}, {0, 2.3}}, {}, {"rock", "unused", "粘土"}, {1.3, 1.3, 1.3}});
-  write_mesh(scratch.path() / "mesh.h5", mesh);
+  test::write_own_mesh(scratch.path() / "mesh.h5", mesh);
   const MeshFile file = read_mesh(scratch.path() / "mesh.h5");
   EXPECT_EQ(file.format, "kaname-mesh");
   const mesh::Mesh again = assign_materials(file, mesh.material_names, {}, 1);
@@ -269,7 +270,8 @@ std::string mutated(std::string content, std::mt19937& random) {
 
 TEST_F(MeshFiles, TruncatedAndMutatedFilesGiveAMeshOrAnInputError) {
   std::map<std::string, std::string> samples = format_to_sample;
-  write_mesh(scratch.path() / "own.h5", assign_materials(read(gmsh4_text), {"clay", "rock"}, {}, 1));
+  test::write_own_mesh(scratch.path() / "own.h5",
+                       assign_materials(read(gmsh4_text), {"clay", "rock"}, {}, 1));
   samples["kaname-mesh"] = read_file(scratch.path() / "own.h5", 1 << 20);
   std::mt19937 random(1 + testing::GTEST_FLAG(random_seed));
   for (const auto& [format, content] : samples) {

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <vector>
+
+#include "mesh/mesh.hpp"
+#include "store/file.hpp"
+
+namespace kaname::test {
+
+/// As the format's first version had it, and with the checksum of some other mesh if asked. On this rank
+/// alone.
+inline void write_own_mesh(const std::filesystem::path& path, const mesh::Mesh& whole,
+                           bool with_checksum = false) {
+  std::vector<double> vertices;
+  std::vector<std::int32_t> elements;
+  for (const Point& p : whole.vertices) vertices.insert(vertices.end(), p.begin(), p.end());
+  for (const mesh::Tetrahedron& t : whole.elements) elements.insert(elements.end(), t.begin(), t.end());
+  store::File file = store::File::create(parallel::Communicator::self(), path, {"kaname-mesh", 1});
+  file.write("vertices", vertices, 3);
+  file.write("elements", elements, 4);
+  file.write("materials", whole.element_to_material);
+  file.write_texts("material_names", whole.material_names);
+  if (with_checksum) file.write("checksum", std::vector<std::int64_t>{1});
+  file.commit();
+}
+
+}  // namespace kaname::test

@@ -24,7 +24,7 @@ std::string read_file(const std::filesystem::path& path, std::uintmax_t limit) {
 }
 
 void write_file(const std::filesystem::path& path, std::string_view content) {
-  const std::filesystem::path partial = path.string() + ".partial";
+  const std::filesystem::path partial = path.string().append(partial_suffix);
   std::ofstream file(partial, std::ios::binary);
   file << content;
   file.close();

@@ -7,6 +7,9 @@
 
 namespace kaname {
 
+/// Ends the name of a file that is still being written.
+inline constexpr std::string_view partial_suffix = ".partial";
+
 /// The bytes of a regular file. Throws InputError if it cannot be read or is over `limit` bytes.
 std::string read_file(const std::filesystem::path& path, std::uintmax_t limit);
 

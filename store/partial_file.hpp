@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <filesystem>
 
+#include "core/file.hpp"
+
 namespace kaname::store {
 
 /// The disk's side of a file being written: its temporary name and its space. Failures throw OutputError.
@@ -11,7 +13,7 @@ namespace kaname::store {
 class PartialFile {
  public:
   static std::filesystem::path temporary_name(const std::filesystem::path& path) {
-    return path.string() + ".partial";
+    return path.string().append(partial_suffix);
   }
 
   enum class Start { empty, as_kept };

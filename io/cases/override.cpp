@@ -30,11 +30,11 @@ Assignment split_assignment(const std::string& text) {
       keys.back() += text[at];
     }
   }
-  for (std::string& key : keys) key = std::string(records::trimmed(key));
+  for (std::string& key : keys) key = std::string(trimmed(key));
   if (at == text.size() || keys.size() > max_key_parts || std::ranges::count(keys, std::string()) > 0) {
     throw InputError("--set {}: must have the form section.key=value, as in --set time.step=0.005.", text);
   }
-  const std::string_view value = records::trimmed(std::string_view(text).substr(at + 1));
+  const std::string_view value = trimmed(std::string_view(text).substr(at + 1));
   return {std::move(keys), parse_value(value).value_or(Value::of(value))};
 }
 

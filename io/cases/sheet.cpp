@@ -256,7 +256,7 @@ std::optional<double> Sheet::number(const Row& row, std::string_view key) const 
   // A cell may carry its own unit, as in "2 %".
   for (const UnitFactor& unit : *column.heading->units) {
     if (!cell.ends_with(unit.name)) continue;
-    const std::string_view digits = records::trimmed(cell.substr(0, cell.size() - unit.name.size()));
+    const std::string_view digits = trimmed(cell.substr(0, cell.size() - unit.name.size()));
     if (!records::to_number(digits)) continue;
     cell = digits;
     factor = unit.factor;

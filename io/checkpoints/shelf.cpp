@@ -6,6 +6,7 @@
 #include <charconv>
 
 #include "core/error.hpp"
+#include "core/file.hpp"
 #include "io/results/folder.hpp"
 
 namespace kaname::checkpoints {
@@ -84,8 +85,8 @@ void Shelf::remove_unless(const std::function<bool(int)>& is_kept) const {
     for (const int step : steps_in(folder_, "")) {
       if (!is_kept(step)) fs::remove(path_of(step));
     }
-    for (const int step : steps_in(folder_, results::partial_suffix)) {
-      fs::remove(path_of(step) += results::partial_suffix);
+    for (const int step : steps_in(folder_, partial_suffix)) {
+      fs::remove(path_of(step) += partial_suffix);
     }
   });
 }

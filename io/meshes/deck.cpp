@@ -39,7 +39,7 @@ void split_fields(std::string_view line, std::vector<std::string_view>& fields) 
   for (std::size_t start = 0, end = 0; end <= line.size(); ++end) {
     if (end < line.size() && line[end] == '"') quoted = !quoted;
     if (end < line.size() && (quoted || line[end] != ',')) continue;
-    fields.push_back(unquoted(trim(line.substr(start, end - start))));
+    fields.push_back(unquoted(trimmed(line.substr(start, end - start))));
     start = end + 1;
   }
   while (!fields.empty() && fields.back().empty()) fields.pop_back();
@@ -86,7 +86,7 @@ std::string_view Deck::peek_in_source() {
   Source& source = sources_.back();
   while (source.position < source.content.size()) {
     const std::string_view rest = std::string_view(source.content).substr(source.position);
-    const std::string_view line = trim(first_line(rest));
+    const std::string_view line = trimmed(first_line(rest));
     const bool comment = (line.size() > 1 && line[0] == marker_ && line[1] == marker_) ||
                          (marker_ == '!' && line.starts_with('#'));
     if (!comment && line.find_first_not_of(", \t") != std::string_view::npos) return line;
@@ -124,7 +124,7 @@ Deck::Parameters Deck::take_parameters() {
     for (const std::string_view field : fields_) {
       const std::size_t equals = field.find('=');
       parameters[as_parameter(field.substr(0, equals))] =
-          equals == std::string_view::npos ? "" : unquoted(trim(field.substr(equals + 1)));
+          equals == std::string_view::npos ? "" : unquoted(trimmed(field.substr(equals + 1)));
     }
     // A comma at the end continues the line, but some programs also leave one before the data.
     if (!line.ends_with(',')) return parameters;

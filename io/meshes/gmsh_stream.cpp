@@ -22,7 +22,7 @@ std::string_view GmshStream::line() {
   if (at_end()) fail("the file ends too early");
   const std::string_view text = first_line(content_.substr(position_));
   position_ += text.size();
-  return trim(text);
+  return trimmed(text);
 }
 
 void GmshStream::end_line() {

@@ -30,10 +30,10 @@ std::string read_start(const std::filesystem::path& path) {
 /// Null if the format is unknown.
 Reader recognise(std::string_view start) {
   if (start.starts_with("\x89HDF")) return read_own_mesh;
-  start = trim(without_byte_order_mark(start));
+  start = trimmed(without_byte_order_mark(start));
   if (start.starts_with('$') && start.find("$MeshFormat") != std::string_view::npos) return read_gmsh;
   for (; !start.empty(); start.remove_prefix(line_length(start))) {
-    const std::string_view line = trim(first_line(start));
+    const std::string_view line = trimmed(first_line(start));
     if (std::ranges::count(telling_keywords, Deck::keyword_of(line, '*')) > 0) return read_abaqus;
     if (std::ranges::count(telling_keywords, Deck::keyword_of(line, '!')) > 0) return read_frontistr;
   }

@@ -4,12 +4,6 @@
 
 namespace kaname::meshes {
 
-std::string_view trim(std::string_view text) {
-  constexpr std::string_view blanks = " \t\r\n";
-  text.remove_prefix(std::min(text.size(), text.find_first_not_of(blanks)));
-  return text.substr(0, text.find_last_not_of(blanks) + 1);
-}
-
 std::string_view unquoted(std::string_view text) {
   const bool quoted = text.starts_with('"') && text.find('"', 1) == text.size() - 1;
   return quoted ? text.substr(1, text.size() - 2) : text;
@@ -22,10 +16,6 @@ std::string_view first_line(std::string_view text) {
 std::size_t line_length(std::string_view text) {
   const std::size_t end = first_line(text).size();
   return std::min(text.size(), end + (text.substr(end).starts_with("\r\n") ? 2 : 1));
-}
-
-std::string_view without_byte_order_mark(std::string_view text) {
-  return text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
 }
 
 std::string upper_case(std::string_view text) {

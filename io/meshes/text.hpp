@@ -5,10 +5,9 @@
 #include <string>
 #include <string_view>
 
-namespace kaname::meshes {
+#include "core/text.hpp"
 
-/// Without blanks and line ends at either end.
-std::string_view trim(std::string_view text);
+namespace kaname::meshes {
 
 /// Without one pair of double quotes around it.
 std::string_view unquoted(std::string_view text);
@@ -18,8 +17,6 @@ std::string_view first_line(std::string_view text);
 
 /// Of the first line with its line end.
 std::size_t line_length(std::string_view text);
-
-std::string_view without_byte_order_mark(std::string_view text);
 
 std::string upper_case(std::string_view text);
 

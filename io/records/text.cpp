@@ -14,12 +14,6 @@ char lower_letter(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 
 
 }  // namespace
 
-std::string_view trimmed(std::string_view text) {
-  const std::size_t first = text.find_first_not_of(" \t");
-  if (first == std::string_view::npos) return {};
-  return text.substr(first, text.find_last_not_of(" \t") + 1 - first);
-}
-
 std::string lower(std::string_view text) {
   std::string result(text);
   for (char& c : result) c = lower_letter(c);
@@ -85,7 +79,7 @@ std::string excerpt(std::string_view text) {
 }
 
 Text::Text(std::string file, std::string_view bytes) : file_(std::move(file)) {
-  if (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
+  bytes = without_byte_order_mark(bytes);
   bytes = bytes.substr(0, bytes.find_last_not_of("\x1A \t\r\n") + 1);  // DOS pads files with its end mark.
   while (!bytes.empty()) {
     const std::size_t length = std::min(bytes.find_first_of("\r\n"), bytes.size());

@@ -7,10 +7,10 @@
 #include <vector>
 
 #include "core/error.hpp"
+#include "core/text.hpp"
 
 namespace kaname::records {
 
-std::string_view trimmed(std::string_view text);
 std::string lower(std::string_view text);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/error.hpp"
+#include "core/file.hpp"
 #include "io/cases/case.hpp"
 
 namespace kaname::results {

@@ -55,9 +55,6 @@ inline constexpr OutputKind sections_table{"sections.csv", "name,file,x,y,z,area
 inline constexpr OutputKind racking_table{"racking.csv", "name,file,x,y,height,across,"};
 inline constexpr OutputKind piles_table{"piles.csv", "pile,x,y,z,depth,axial,"};
 
-/// Ends the name of a file that is still being written.
-inline constexpr std::string_view partial_suffix = ".partial";
-
 /// Throws InputError if results in `folder` would replace earlier ones without `overwrite`, or a file that
 /// the user wrote even with it. Changes nothing.
 void check_folder(const std::filesystem::path& folder, bool overwrite);

@@ -1,6 +1,7 @@
 #include "io/cases/materials.hpp"
 
 #include "core/error.hpp"
+#include "io/cases/suggestion.hpp"
 #include "io/cases/tables.hpp"
 
 namespace kaname::cases {
@@ -41,6 +42,12 @@ fem::DampingBand read_damping(const Section& section) {
                          std::sqrt(band[0] * band[1]))};
 }
 
+Section::Keys names_so_far(const Case& input) {
+  Section::Keys names;
+  for (const fem::Material& material : input.materials) names.emplace_back(material.name);
+  return names;
+}
+
 }  // namespace
 
 const Section::Keys& material_keys() {
@@ -72,9 +79,11 @@ void add_material(const Section& section, const std::string& name, Case& input) 
   material.density = section.number("density", {1e-3, 1e6, "kg/m3"});
   const std::optional<DepthRule> rule = read_soil_model(section, material, input.warnings);
   if (rule) input.material_to_depth_rule[static_cast<int>(input.materials.size())] = *rule;
-  if (material.density < 10) {
-    input.warnings.push_back(section.place("density") + " is taken as kg/m3, in which soil has about 1800.");
-  }
+  const auto doubt = [&](std::string_view key, const char* text) {
+    input.warnings.push_back(section.place(key) + text);
+  };
+  if (material.vs < 10) doubt("vs", " is taken as m/s, in which soft clay has about 150.");
+  if (material.density < 200) doubt("density", " is taken as kg/m3, in which soil has about 1800.");
   input.materials.push_back(material);
 }
 
@@ -86,7 +95,14 @@ void read_materials(const Section& top, Case& input) {
     all.fail("",
              fmt::format("has {} tables [material.NAME], but needs 1 to {}.", names.size(), max_materials));
   }
-  for (const std::string& name : names) add_material(all.table(name, material_keys()), name, input);
+  for (const std::string& name : names) {
+    const Section section = all.table(name, material_keys());
+    if (!section.is_in_file() && !(section.has("vs") && section.has("density"))) {
+      all.fail(name, "is a new material, and so needs vs, density, and vp or poisson." +
+                         suggestion(name, names_so_far(input)));
+    }
+    add_material(section, name, input);
+  }
   if (top.has("ground")) {
     const Section ground = top.table("ground", {});
     input.water_table = ground.optional_number("water_table", {0, length_range.high, "m below the surface"});
@@ -96,9 +112,7 @@ void read_materials(const Section& top, Case& input) {
 }
 
 int material_at(const Section& section, std::string_view key, const Case& input) {
-  Section::Keys names;
-  for (const fem::Material& material : input.materials) names.emplace_back(material.name);
-  return section.choice(key, names);
+  return section.choice(key, names_so_far(input));
 }
 
 }  // namespace kaname::cases

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/error.hpp"
+#include "io/records/text.hpp"
 
 namespace kaname::cases {
 namespace {
@@ -15,11 +16,6 @@ struct Assignment {
   std::vector<std::string> keys;
   Value value;
 };
-
-std::string_view without_spaces(std::string_view text) {
-  const std::size_t first = text.find_first_not_of(' ');
-  return first == std::string_view::npos ? "" : text.substr(first, text.find_last_not_of(' ') + 1 - first);
-}
 
 Assignment split_assignment(const std::string& text) {
   std::vector<std::string> keys(1);
@@ -34,11 +30,11 @@ Assignment split_assignment(const std::string& text) {
       keys.back() += text[at];
     }
   }
-  for (std::string& key : keys) key = std::string(without_spaces(key));
+  for (std::string& key : keys) key = std::string(trimmed(key));
   if (at == text.size() || keys.size() > max_key_parts || std::ranges::count(keys, std::string()) > 0) {
     throw InputError("--set {}: must have the form section.key=value, as in --set time.step=0.005.", text);
   }
-  const std::string_view value = without_spaces(std::string_view(text).substr(at + 1));
+  const std::string_view value = trimmed(std::string_view(text).substr(at + 1));
   return {std::move(keys), parse_value(value).value_or(Value::of(value))};
 }
 
@@ -46,22 +42,28 @@ Assignment split_assignment(const std::string& text) {
 struct Alternatives {
   std::string_view section;
   std::vector<std::vector<std::string_view>> groups;
+  std::string_view model;  ///< If they are alternatives in this soil model only.
 };
 
 void drop_alternatives(Value& table, std::string_view section, std::string_view key) {
   static const std::vector<Alternatives> all{
       {"material", {{"vp"}, {"poisson"}}},
       {"material", {{"curve"}, {"strain", "modulus_ratio"}}},
-      {"ground", {{"layers"}, {"profile"}}},
+      {"material", {{"theta"}, {"reference_strain"}, {"plasticity_index"}}, "gqh"},
+      {"ground", {{"layers"}, {"profile", "defaults", "depth"}}},
       {"ground", {{"vp"}, {"poisson"}}},
+      {"ground", {{"thickness"}, {"bottom"}}},
       {"mesh", {{"size"}, {"max_frequency"}, {"file"}}},
       {"motion", {{"x", "y", "z"}, {"file"}, {"synthetic"}}},
+      {"source", {{"zx"}, {"xz"}}},
       {"source", {{"force"}, {"moment"}, {"strike", "dip", "rake", "magnitude"}}}};
   const auto holds_key = [&](const auto& group) { return std::ranges::count(group, key) > 0; };
   const auto found = std::ranges::find_if(all, [&](const Alternatives& among) {
     return among.section == section && std::ranges::any_of(among.groups, holds_key);
   });
   if (found == all.end()) return;
+  const Value* model = table.find("model");
+  if (!found->model.empty() && (model == nullptr || records::lower(model->text) != found->model)) return;
   for (const auto& group : found->groups) {
     if (holds_key(group)) continue;
     for (const std::string_view other : group) table.erase(other);
@@ -79,13 +81,6 @@ Value& array_item(Value& array, const std::string& key, const std::string& assig
   return index == array.items.size() ? array.items.emplace_back() : *std::next(array.items.begin(), index);
 }
 
-}  // namespace
-
-bool describes_soil(std::string_view ground_key) {
-  return ground_key == "profile" || ground_key == "defaults" || ground_key == "depth" ||
-         ground_key == "water_table";
-}
-
 void apply_override(Value& document, const std::string& assignment) {
   auto [keys, value] = split_assignment(assignment);
   if (keys == std::vector<std::string>{"mesh", "file"}) {
@@ -93,8 +88,7 @@ void apply_override(Value& document, const std::string& assignment) {
       ground->items.remove_if([](const Value& item) { return !describes_soil(item.key); });
       if (ground->items.empty()) document.erase("ground");
     }
-    for (const std::string_view table : {"box", "buildings", "tunnel", "station", "pile"})
-      document.erase(table);
+    for (const std::string_view table : structure_tables) document.erase(table);
   }
   Value* place = &document;
   for (std::size_t depth = 0; depth < keys.size(); ++depth) {
@@ -114,6 +108,34 @@ void apply_override(Value& document, const std::string& assignment) {
   }
   value.key = keys.back();
   *place = std::move(value);
+}
+
+bool holds_keys(const Value& document, const std::vector<std::string>& keys) {
+  const Value* place = &document;
+  for (const std::string& key : keys) {
+    if (place->kind == Value::Kind::array) return true;
+    const auto found = std::ranges::find(place->items, key, &Value::key);
+    if (found == place->items.end()) return false;
+    place = &*found;
+  }
+  return true;
+}
+
+}  // namespace
+
+bool describes_soil(std::string_view ground_key) {
+  return ground_key == "profile" || ground_key == "defaults" || ground_key == "depth" ||
+         ground_key == "water_table";
+}
+
+void apply_overrides(Value& document, const std::vector<std::string>& assignments,
+                     std::vector<std::string>& warnings) {
+  for (const std::string& assignment : assignments) apply_override(document, assignment);
+  for (const std::string& assignment : assignments) {
+    if (holds_keys(document, split_assignment(assignment).keys)) continue;
+    warnings.push_back(
+        fmt::format("--set {} has no effect, because a later --set drops that key.", assignment));
+  }
 }
 
 }  // namespace kaname::cases

@@ -1,40 +1,19 @@
 #include "io/cases/section.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <cctype>
-#include <numeric>
+#include <cmath>
 
 #include "core/error.hpp"
+#include "io/cases/suggestion.hpp"
+#include "io/records/text.hpp"
 
 namespace kaname::cases {
 namespace {
 
-/// The fewest insertions, deletions, replacements and swaps of neighbours that turn one word into the other.
-int edit_distance(std::string_view a, std::string_view b) {
-  std::vector<int> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  std::vector<int> last = row;
-  for (std::size_t i = 1; i <= a.size(); ++i) {
-    const std::vector<int> before_last = std::exchange(last, row);
-    row[0] = static_cast<int>(i);
-    for (std::size_t j = 1; j <= b.size(); ++j) {
-      row[j] = std::min({last[j] + 1, row[j - 1] + 1, last[j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
-      const bool swapped = i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1];
-      if (swapped) row[j] = std::min(row[j], before_last[j - 2] + 1);
-    }
-  }
-  return row.back();
-}
-
-std::string_view nearest(std::string_view word, std::span<const std::string_view> names) {
-  const std::string lower = lower_case(word);
-  return std::ranges::min(names, {}, [&](std::string_view name) { return edit_distance(lower, name); });
-}
-
 std::string listing(std::span<const std::string_view> names) {
-  std::string text;
-  for (const std::string_view name : names) text += fmt::format("{}{}", text.empty() ? "" : ", ", name);
-  return text;
+  return fmt::format("{}", fmt::join(names, ", "));
 }
 
 std::string range_text(const Range& range) {
@@ -53,19 +32,13 @@ std::optional<Value> as_value(const std::optional<T>& fallback) {
 
 }  // namespace
 
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return lower;
-}
-
 Section::Section(Value& table, const Origin& origin, std::string name, const Keys& known)
     : table_(&table), origin_(&origin), name_(std::move(name)) {
   if (known.empty()) return;
   for (const Value& item : table.items) {
     if (std::ranges::count(known, item.key) > 0) continue;
-    fail(item.key, fmt::format("is an unknown key. Did you mean '{}'? The keys here are {}.",
-                               nearest(item.key, known), listing(known)));
+    fail(item.key, fmt::format("is an unknown key.{} The keys here are {}.", suggestion(item.key, known),
+                               listing(known)));
   }
 }
 
@@ -152,9 +125,9 @@ int Section::choice(std::string_view key, std::span<const std::string_view> name
   const std::string wanted = "one of " + listing(names);
   const std::string& word = entry(key, Value::Kind::text, wanted, std::nullopt).text;
   auto found = std::ranges::find(names, word);
-  if (found == names.end()) found = std::ranges::find(names, lower_case(word), lower_case);
+  if (found == names.end()) found = std::ranges::find(names, records::lower(word), records::lower);
   if (found == names.end()) {
-    fail(key, fmt::format("must be {}. Did you mean '{}'?", wanted, nearest(word, names)));
+    fail(key, fmt::format("must be {}.{}", wanted, suggestion(word, names)));
   }
   return static_cast<int>(found - names.begin());
 }

@@ -34,8 +34,6 @@ struct Origin {
   std::function<std::string(const std::filesystem::path&)> read;  ///< The bytes of a file that it names.
 };
 
-std::string lower_case(std::string_view text);
-
 /// Reads one table of a case. Every fault throws InputError with file, line, key, value and remedy. A key
 /// with no fallback is required. Fallbacks and absolute paths are written into the table as they are read.
 class Section {
@@ -50,6 +48,8 @@ class Section {
   bool has_text(std::string_view key) const {
     return has(key) && table_->find(key)->kind == Value::Kind::text;
   }
+  /// Whether the file has this table, and not an override or a default.
+  bool is_in_file() const { return table_->line > 0; }
   std::vector<std::string> keys() const;
   /// The only one of `keys` that is present.
   std::string_view one_of(const Keys& keys) const;

@@ -1,5 +1,7 @@
 #include "io/cases/solver_keys.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "core/error.hpp"
@@ -12,9 +14,6 @@ using Formats = std::vector<precision::Format>;
 using Counts = std::vector<int>;
 struct AnyFlag {};
 struct AnyPath {};
-
-/// The loosest at which any two runs of a case still agree to 1e-5 with room to spare: docs/performance.md.
-constexpr double default_tolerance = 1e-7;
 
 /// Calls `visit(key, member, what it may be)` for every setting: the one list of the table's keys.
 void for_each_key(auto& s, auto&& visit) {
@@ -57,9 +56,7 @@ struct KeyReader {
   void operator()(std::string_view key, int& value, const Counts& counts) const {
     value = section.integer(key, {1.0 * counts.front(), 1.0 * counts.back()});
     if (std::ranges::count(counts, value) > 0) return;
-    std::string allowed;
-    for (const int count : counts) allowed += fmt::format("{}{}", allowed.empty() ? "" : ", ", count);
-    section.fail(key, fmt::format("must be one of {}.", allowed));
+    section.fail(key, fmt::format("must be one of {}.", fmt::join(counts, ", ")));
   }
   void operator()(std::string_view key, bool& value, AnyFlag) const { value = section.flag(key, value); }
   void operator()(std::string_view key, std::string& value, AnyPath) const {
@@ -105,7 +102,6 @@ linear::Settings read_solver(const Section& top) {
   const Section section = top.table("solver", keys);
   settings = linear::preset_settings(static_cast<linear::Preset>(
       section.choice("preset", linear::preset_names, static_cast<int>(settings.preset))));
-  settings.tolerance = default_tolerance;
   for_each_key(settings, [&](std::string_view key, auto& member, const auto& allowed) {
     if (section.has(key)) KeyReader{section}(key, member, allowed);
   });

@@ -15,6 +15,11 @@ inline constexpr std::string_view surface_index_file = "surface.xdmf";
 inline constexpr std::string_view profile_table_file = "profile.csv";
 inline constexpr std::string_view profile_file = "profile.json";
 
+/// What the writers state, and the newest that the report reads.
+inline constexpr int summary_format_version = 1;
+inline constexpr int fields_format_version = 1;
+inline constexpr const char* fields_kind = "kaname-fields";
+
 /// A file that a user might have one of the same name as, or a folder of such CSV files.
 struct OutputKind {
   std::string_view name;
@@ -49,9 +54,6 @@ inline constexpr OutputKind buildings_map{"buildings.geojson",
 inline constexpr OutputKind sections_table{"sections.csv", "name,file,x,y,z,area,axial,"};
 inline constexpr OutputKind racking_table{"racking.csv", "name,file,x,y,height,across,"};
 inline constexpr OutputKind piles_table{"piles.csv", "pile,x,y,z,depth,axial,"};
-
-/// Ends the name of a file that is still being written.
-inline constexpr std::string_view partial_suffix = ".partial";
 
 /// Throws InputError if results in `folder` would replace earlier ones without `overwrite`, or a file that
 /// the user wrote even with it. Changes nothing.

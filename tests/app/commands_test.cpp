@@ -19,6 +19,11 @@ TEST_F(Program, TellsItsVersionOnceAndGivesAnExampleOfEachCommand) {
   EXPECT_EQ(kaname("").status, 2);
 }
 
+TEST_F(Program, PointsToTheCommandThatWasMeant) {
+  EXPECT_THAT(kaname("rnu tiny.toml").err, HasSubstr("Did you mean 'run'?"));
+  EXPECT_THAT(kaname("inspect tiny.toml").err, HasSubstr("kaname check tiny.toml"));
+}
+
 TEST_F(Program, InitWritesACaseThatRunsAndKeepsAnEarlierOne) {
   succeed("init new/site.toml", 2);
   EXPECT_EQ(kaname("run new/site.toml --set time.duration=0.02").err, "");
@@ -40,6 +45,13 @@ TEST_F(Program, CheckReportsWithoutWriting) {
   EXPECT_EQ(outside.out, "");
 }
 
+TEST_F(Program, CheckWarnsOfAStepThatIsTooLongForTheMotion) {
+  succeed("init site.toml");
+  EXPECT_EQ(kaname("check site.toml").err, "");
+  EXPECT_THAT(kaname("check site.toml --set time.step=0.1 --set motion.synthetic.duration=8", 2).err,
+              HasSubstr("the time step resolves up to 1 Hz"));
+}
+
 TEST_F(Program, ASavedMeshGivesTheSameRun) {
   succeed("mesh tiny.toml --out tiny.h5", 2);
   EXPECT_THAT(kaname("mesh tiny.toml --out tiny.h5").err, HasSubstr("--overwrite"));
@@ -54,6 +66,18 @@ TEST_F(Program, ASavedMeshGivesTheSameRun) {
   EXPECT_EQ(json.at("groups").at("clay").get<int>() + json.at("groups").at("concrete").get<int>(),
             json.at("elements"));
   EXPECT_THAT(succeed("inspect tiny.h5"), HasSubstr("group 'clay'"));
+}
+
+TEST_F(Program, MeshPrintsAnOverrideThatTheShellKeepsWhole) {
+  EXPECT_THAT(succeed("mesh tiny.toml --out 'my mesh.h5'"), HasSubstr("--set 'mesh.file=my mesh.h5'"));
+}
+
+TEST_F(Program, NamesInAFileCannotSteerTheTerminal) {
+  mesh::Mesh whole = tiny_mesh();
+  whole.material_names[0] = "a\x1b[2Jb";
+  write_gmsh("odd.msh", whole);
+  EXPECT_THAT(succeed("inspect odd.msh"), HasSubstr("group 'a?[2Jb'"));
+  EXPECT_THAT(kaname("check tiny.toml --set mesh.file=odd.msh").err, HasSubstr("\"a?[2Jb\""));
 }
 
 TEST_F(Program, InspectGivesNoPeakWithoutAUnit) {

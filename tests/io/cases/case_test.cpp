@@ -85,6 +85,15 @@ TEST(CaseFile, NamesPlaceValueAndRemedyOfAFault) {
   EXPECT_THAT(parsing({}, ""), refuses("[material.NAME]"));
 }
 
+TEST(CaseFile, SuggestsANameOnlyIfItIsNear) {
+  EXPECT_THAT(parsing({"material.caly.vs=100"}), refuses("material.caly is a new material", "mean 'clay'"));
+  EXPECT_THAT(parsing({"material.clay.model=ramberg"}), refuses("mean 'ramberg-osgood'"));
+  for (const char* far : {"material.clay.model=mohr-coulomb", "boundary.sides=periodic", "time.velocity=1"}) {
+    EXPECT_THAT(parsing({far}), testing::ThrowsMessage<InputError>(testing::Not(HasSubstr("Did you mean"))))
+        << far;
+  }
+}
+
 TEST(CaseFile, RefusesEachValueOutOfRangeByItsKey) {
   for (const std::string bad : {"material.clay.poisson=0.5",
                                 "material.clay.springs=3",
@@ -115,6 +124,13 @@ TEST(CaseFile, RefusesEachValueOutOfRangeByItsKey) {
                                 "ground.depth=20"}) {
     EXPECT_THAT(parsing({bad}), refuses("with --set", bad.substr(0, bad.find('=')))) << bad;
   }
+}
+
+TEST(CaseFile, WarnsOfValuesThatLookLikeAnotherUnit) {
+  EXPECT_THAT(parsed({"material.clay.density=17"}).warnings, ElementsAre(HasSubstr("17 is taken as kg/m3")));
+  EXPECT_THAT(parsed({"material.clay.vs=0.15"}).warnings, ElementsAre(HasSubstr("0.15 is taken as m/s")));
+  EXPECT_THAT(parsed({"material.clay.reference_strain=0.1"}).warnings,
+              ElementsAre(HasSubstr("0.1 is taken as a ratio")));
 }
 
 void collect_number_keys(const Value& value, const std::string& name, std::vector<std::string>& keys) {
@@ -201,6 +217,14 @@ TEST(Override, ReplacesTheKeysThatItStandsInsteadOf) {
   EXPECT_FALSE(input.mesh.layout);
   EXPECT_THAT(input.mesh.group_to_material,
               ElementsAre(testing::Pair("a.b", "concrete"), testing::Pair("material-id:1", "clay")));
+  EXPECT_NE(parsed({"ground.layers.0.bottom=-8"}).mesh.city, nullptr);
+  EXPECT_EQ(parsed({"source.0.moment.zx=3e9"}, source_case).sources[0].moment[5], 3e9);
+}
+
+TEST(Override, OneThatALaterOneDropsDrawsAWarning) {
+  EXPECT_THAT(
+      parsed({"box.0.wall=0.5", "ground.water_table=2", "receiver.0.name=a", "mesh.file=m.h5"}).warnings,
+      ElementsAre(HasSubstr("--set box.0.wall=0.5 has no effect")));
 }
 
 TEST(Override, PathsAreRelativeToTheWorkingDirectoryAndOthersToTheCase) {
@@ -265,6 +289,21 @@ TEST(CaseAsRun, HoldsTheDefaultsAndReadsBackExactly) {
   EXPECT_EQ(second.solver.network, std::filesystem::current_path() / "net.h5");
   EXPECT_EQ(second.mesh.layout.value_or(mesh::Layout{}).layers.size(), 500);
   EXPECT_EQ(second.sources[0].moment, first.sources[0].moment);
+}
+
+TEST(CaseAsRun, BreaksUpAListThatIsTooLongForALine) {
+  std::string strains, ratios;
+  for (int k = 0; k < 1000; ++k) {
+    const double strain = 1e-6 * std::pow(1.01, k);
+    strains += fmt::format("{},\n", strain);
+    ratios += fmt::format("{},\n", 1 / (1 + strain / 1e-3));
+  }
+  const std::string soil = "[material.silt]\nvs = 100\npoisson = 0.3\ndensity = 1500\nmodel = 'table'\n";
+  const Case first =
+      parsed({}, fmt::format("{}{}strain = [{}]\nmodulus_ratio = [{}]\n", tiny_case, soil, strains, ratios));
+  const Case second = parse_case(case_as_run(first, 5, first.solver), "/elsewhere");
+  ASSERT_EQ(second.materials.at(2).curve.size(), 1000);
+  EXPECT_EQ(second.materials[2].curve.back().ratio, first.materials[2].curve.back().ratio);
 }
 
 }  // namespace

@@ -144,16 +144,44 @@ TEST(Checks, WarnOfCoarseMeshesLargeStrainsAndLooseSteps) {
     overrides.insert(overrides.begin(), {"time.duration=0.5", "mesh.size=2"});
     return Recording(Communicator::world(), folder, column_case(), overrides).run().warnings();
   };
-  EXPECT_THAT(warnings({"mesh.size=8", "material.clay.vs=30", "motion.scale=1e-3", "time.duration=1.5"}),
+  // One cell of 1 x 1 x 8 m, which counts by its height.
+  EXPECT_THAT(warnings({"mesh.size=8", "material.clay.vs=120", "motion.scale=1e-3", "time.duration=1.5"}),
               testing::ElementsAre(HasSubstr("the mesh resolves up to 3 Hz")));
   EXPECT_THAT(warnings({"time.step=0.05", "motion.synthetic.duration=2", "time.duration=2"}),
               testing::ElementsAre(HasSubstr("the time step resolves up to 2 Hz")));
   EXPECT_THAT(warnings({"time.start=0.3", "time.duration=0.41"}), testing::IsEmpty())
       << "cut ends are no high frequencies";
+  EXPECT_THAT(warnings({"mesh.size=4", "time.duration=1.5"}), testing::IsEmpty());
+  EXPECT_THAT(warnings({"mesh.size=4", "time.duration=1.5", "motion.scale=20"}),
+              testing::Contains(HasSubstr("where the soil softened most")));
   EXPECT_THAT(warnings({"motion.scale=100"}),
               testing::Contains(HasSubstr("in 'clay', whose model holds up to")));
   EXPECT_THAT(warnings({"solver.tolerance=0.01"}),
               testing::Contains(HasSubstr("the energy balance is out by")));
+}
+
+TEST(ParallelRecorder, RackingIsOnTheAxisOfAStationThatLeavesTheModelAtAnAngle) {
+  const CommonFolder folder;
+  const mesh::Structures structures{
+      .stations = {{.name = "oblique", .from = {-4, 0}, .to = {4, 8}, .bottom = -6, .top = -1, .wall = 1}}};
+  Recording(Communicator::world(), folder, test::tiny_case, {"time.duration=0.01"}, structures).run();
+  auto racking = folder.table("racking.csv");
+  EXPECT_THAT(racking["x"], testing::ElementsAre(testing::DoubleNear(2, 1e-9)));
+  EXPECT_THAT(racking["y"], testing::ElementsAre(testing::DoubleNear(6, 1e-9)));
+}
+
+TEST(ParallelRecorder, ABoxIsABuildingInACityOnFlatGround) {
+  const CommonFolder folder;
+  const Recording recording(Communicator::world(), folder, test::tiny_case);
+  const cases::Case as_city =
+      cases::parse_case(test::tiny_case, ".", {"ground.layers=[{material='clay', bottom=-8}]"});
+  ASSERT_NE(as_city.mesh.city, nullptr);
+  const auto buildings =
+      make_buildings({Communicator::world(), folder.path(), as_city, *recording.simulation}, {});
+  buildings->record();
+  Findings findings;
+  buildings->commit(findings);
+  EXPECT_THAT(folder.table("buildings.csv")["height"], testing::ElementsAre(4));
 }
 
 void expect_same_table(const CommonFolder& folder, const CommonFolder& expected, const std::string& name) {

@@ -15,6 +15,9 @@ using Counts = std::vector<int>;
 struct AnyFlag {};
 struct AnyPath {};
 
+/// The loosest at which any two runs of a case still agree to 1e-5 with room to spare: docs/performance.md.
+constexpr double default_tolerance = 1e-7;
+
 /// Calls `visit(key, member, what it may be)` for every setting: the one list of the table's keys.
 void for_each_key(auto& s, auto&& visit) {
   using enum precision::Format;
@@ -102,6 +105,7 @@ linear::Settings read_solver(const Section& top) {
   const Section section = top.table("solver", keys);
   settings = linear::preset_settings(static_cast<linear::Preset>(
       section.choice("preset", linear::preset_names, static_cast<int>(settings.preset))));
+  settings.tolerance = default_tolerance;
   for_each_key(settings, [&](std::string_view key, auto& member, const auto& allowed) {
     if (section.has(key)) KeyReader{section}(key, member, allowed);
   });

@@ -6,6 +6,7 @@
 #include "io/cases/problem.hpp"
 #include "study/bench_kernels.hpp"
 #include "study/bench_solvers.hpp"
+#include "study/bench_weak.hpp"
 
 namespace kaname::app {
 namespace {
@@ -19,16 +20,16 @@ motion = { kind = "outcrop", synthetic = { pga = 1.0, duration = 10.0 } }
 time.step = 0.01
 )";
 
-constexpr std::array<std::string_view, 5> bench_parts{"products", "updates", "presets", "features",
-                                                      "tolerances"};
+constexpr std::array<std::string_view, 6> bench_parts{"products", "updates",    "presets",
+                                                      "features", "tolerances", "weak"};
 
 class Bench : public Command {
  public:
   Usage usage() override {
     std::vector<Option> options = case_.options(
         {{"--only", &parts_,
-          "Some of products,updates and, with a case, presets,features,tolerances; by default all but the "
-          "last",
+          "Some of products,updates and, with a case, presets,features,tolerances,weak; by default all but "
+          "the last two",
           "LIST"},
          {"--presets", &presets_, "Those to compare; by default pcge,gamera,mothra,auto", "LIST"},
          {"--steps", &steps_, "How many of the case's steps each solver takes; by default 8", "N"},
@@ -41,8 +42,8 @@ class Bench : public Command {
   void run(const parallel::Communicator& comm) const override {
     const bool has_case = !case_.path.empty();
     const std::string all = has_case ? "products,updates,presets,features" : "products,updates";
-    const std::vector<int> parts =
-        pick("--only", parts_.empty() ? all : parts_, std::span(bench_parts).first(has_case ? 5 : 2));
+    const std::vector<int> parts = pick("--only", parts_.empty() ? all : parts_,
+                                        std::span(bench_parts).first(has_case ? bench_parts.size() : 2));
     std::vector<linear::Preset> presets;
     for (const int p : pick("--presets", presets_, linear::preset_names))
       presets.push_back(static_cast<linear::Preset>(p));
@@ -73,6 +74,7 @@ class Bench : public Command {
         show(study::bench_solvers(comm, problem, steps, part, study::feature_contenders(tolerance)));
       if (part == "tolerances")
         show(study::bench_solvers(comm, problem, steps, part, study::tolerance_contenders(problem.solver)));
+      if (part == "weak") show(study::bench_weak(comm, input, steps));
     }
     if (json_) say(study::tables_json(tables));
   }

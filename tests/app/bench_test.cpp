@@ -21,6 +21,18 @@ TEST_F(Program, BenchComparesKernelsAndSolversThatAgree) {
   }
 }
 
+TEST_F(Program, BenchJoinsATileForEachRankAtLittleMoreWork) {
+  const Json rows = Json::parse(succeed("bench tiny.toml --json --steps 3 --only weak", 2)).at("weak");
+  const auto joined_over_apart = [&](const char* key) {
+    return rows.at(1).at(key).get<double>() / rows.at(0).at(key).get<double>();
+  };
+  // Two tiles share the nodes of one side.
+  EXPECT_GT(joined_over_apart("dofs"), 1.8);
+  EXPECT_LT(joined_over_apart("dofs"), 2);
+  EXPECT_NEAR(joined_over_apart("gigaflop"), 1, 0.25);
+  EXPECT_NEAR(rows.at(1).at("efficiency").get<double>() * joined_over_apart("seconds"), 1, 1e-9);
+}
+
 TEST_F(Program, BenchNamesWhatItDoesNotKnow) {
   for (const char* arguments : {"bench --only presets", "bench tiny.toml --presets gamera,godzilla"}) {
     const Outcome outcome = kaname(arguments);

@@ -73,9 +73,10 @@ Shares input_above(const dynamics::Problem& problem, double frequency) {
 }
 
 /// `softened` is of the worst element at its worst instant, so two elements a wavelength will do there.
-std::string softening_warning(const dynamics::Problem& problem, double softened) {
+std::string softening_warning(const dynamics::Problem& problem, double softened, double resolved) {
   constexpr double least_elements_per_wavelength = 2;
   const double carried = softened * cases::elements_per_wavelength / least_elements_per_wavelength;
+  if (carried >= resolved) return {};
   const double share = input_above(problem, carried).acceleration;
   if (!(share > max_unresolved_share)) return {};
   return fmt::format(
@@ -127,7 +128,7 @@ Check check_frequency(const parallel::Communicator& comm, const dynamics::Proble
                {"acceleration_above", above.acceleration},
                {"velocity_above", above.velocity}}};
   if (!(above.acceleration > max_unresolved_share)) {
-    if (softened < in_mesh) check.warning = softening_warning(problem, softened);
+    check.warning = softening_warning(problem, softened, resolved);
     return check;
   }
   check.warning = fmt::format(

@@ -32,7 +32,7 @@ class ParallelMeshFile : public testing::Test {
   }
 
   void write_by_hand(const mesh::Mesh& whole, bool with_checksum) const {
-    comm.on_root([&] { test::write_own_mesh(path, whole, with_checksum); });
+    comm.on_root([&] { test::write_own_mesh<std::int32_t>(path, whole, with_checksum); });
   }
 
   const parallel::Communicator comm = parallel::Communicator::world();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 #include <tuple>
+#include <utility>
 
 #include "mesh/curve.hpp"
 #include "parallel/sharing.hpp"
@@ -23,15 +24,39 @@ std::vector<bool> find_shared_vertices(const parallel::Communicator& comm, const
   return is_shared;
 }
 
-void fill_slots(const mesh::Mesh& mesh, const std::vector<bool>& vertex_is_shared, Grid& grid) {
-  struct Place {
-    bool interior;
-    int material;
-    std::uint64_t position;
-    int element;
-  };
+struct SlotPlace {
+  bool interior;
+  int material;
+  std::uint64_t position;
+  int element;
+  int thread = 0;
+
+  bool shares_batches_with(const SlotPlace& other) const {
+    return interior == other.interior && material == other.material && thread == other.thread;
+  }
+};
+
+/// Gives each thread a compact piece of each material, as materials differ in cost, and puts its pieces
+/// together. Nodes follow the slots, so a thread then has the same nodes in sweeps and in vector loops.
+void group_by_thread(std::vector<SlotPlace>& places, int threads) {
+  constexpr std::ptrdiff_t least_piece = 16 * batch_size;
+  std::ptrdiff_t next = 0;
+  for (auto first = places.begin(); first != places.end();) {
+    const std::ptrdiff_t count =
+        std::find_if(first, places.end(),
+                     [&](const SlotPlace& p) { return !p.shares_batches_with(*first); }) -
+        first;
+    const auto pieces = std::clamp<std::ptrdiff_t>(count / least_piece, 1, threads);
+    const std::ptrdiff_t start = pieces == threads ? 0 : std::exchange(next, next + pieces);
+    for (std::ptrdiff_t i = 0; i < count; ++i, ++first)
+      first->thread = static_cast<int>((start + i * pieces / count) % threads);
+  }
+  std::ranges::stable_sort(places, {}, [](const SlotPlace& p) { return std::pair(p.interior, p.thread); });
+}
+
+void fill_slots(const mesh::Mesh& mesh, const std::vector<bool>& vertex_is_shared, int threads, Grid& grid) {
   const mesh::Curve curve(mesh.vertices);
-  std::vector<Place> places;
+  std::vector<SlotPlace> places;
   places.reserve(mesh.elements.size());
   for (int e = 0; e < mesh.elements.size(); ++e) {
     const auto c = mesh.corners(e);
@@ -39,15 +64,15 @@ void fill_slots(const mesh::Mesh& mesh, const std::vector<bool>& vertex_is_share
     places.push_back(
         {interior, mesh.element_to_material[e], curve.position(0.25 * (c[0] + c[1] + c[2] + c[3])), e});
   }
-  std::ranges::sort(places, {},
-                    [](const Place& p) { return std::tie(p.interior, p.material, p.position, p.element); });
+  std::ranges::sort(
+      places, {}, [](const SlotPlace& p) { return std::tie(p.interior, p.material, p.position, p.element); });
+  if (threads > 1) group_by_thread(places, threads);
   // Neighbours go to one lane of successive batches: in one batch, their sums would wait for each other.
   constexpr int run = 8;
   for (auto first = places.begin(); first != places.end();) {
     const auto limit = first + std::min<std::ptrdiff_t>(run * batch_size, places.end() - first);
-    const auto last = std::find_if(first, limit, [&](const Place& place) {
-      return place.interior != first->interior || place.material != first->material;
-    });
+    const auto last =
+        std::find_if(first, limit, [&](const SlotPlace& p) { return !p.shares_batches_with(*first); });
     for (int start = 0; start < run; ++start) {
       for (int i = start; i < last - first; i += run) grid.slot_to_element.push_back(first[i].element);
     }
@@ -122,10 +147,10 @@ void put_owned_first(int my_rank, Grid& grid) {
 
 }  // namespace
 
-Grid::Grid(const parallel::Communicator& comm, const Body& body, Order order)
+Grid::Grid(const parallel::Communicator& comm, const Body& body, Order order, int threads)
     : nodes_each(order == Order::linear ? 4 : 10), vertex_to_node(body.mesh.vertices.size(), -1) {
   const std::vector<bool> vertex_is_shared = find_shared_vertices(comm, body);
-  fill_slots(body.mesh, vertex_is_shared, *this);
+  fill_slots(body.mesh, vertex_is_shared, threads, *this);
   number_nodes(body.mesh, *this);
   find_shared_nodes(comm, body, vertex_is_shared, *this);
   put_owned_first(comm.rank(), *this);

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "parallel/backend.hpp"
 #include "parallel/communicator.hpp"
 #include "solver/fem/body.hpp"
 
@@ -13,8 +14,9 @@ enum class Order { linear, quadratic };
 /// The order of one rank's elements and the numbers of its nodes, both chosen for the cache.
 /// The nodes that this rank owns, because no lower rank holds them, come first.
 struct Grid {
-  /// Collective.
-  Grid(const parallel::Communicator& comm, const Body& body, Order order);
+  /// Each of `threads` gets a stretch of the slots and of the nodes. Collective.
+  Grid(const parallel::Communicator& comm, const Body& body, Order order,
+       int threads = parallel::host_threads());
 
   int nodes() const { return static_cast<int>(node_to_vertices.size()); }
   std::span<const int> nodes_of(std::size_t element) const {

@@ -87,7 +87,7 @@ Level::Level(const parallel::Communicator& comm, const Body& body, Order order)
   HostNumbers host{.inverse_diagonal = invert_diagonal(body)};
   list_elements(body, grid_, host);
   list_faces(body, grid_, host);
-  elements_ = Sweep(host.slot_to_nodes, grid_.nodes_each, grid_.interface_slots, host.batch_to_material);
+  elements_ = Sweep(host.slot_to_nodes, grid_.nodes_each, grid_.interface_slots);
   faces_ = Sweep(host.face_to_nodes, order == Order::linear ? 3 : 6,
                  static_cast<int>(host.viscosities.size() / 3));
   numbers_ = {upload_numbers<float>(body, grid_, host), upload_numbers<double>(body, grid_, host)};

@@ -9,22 +9,13 @@ namespace {
 /// Fewer batches are done sooner by one thread than in a further round.
 constexpr std::ptrdiff_t least_piece = 16;
 
-/// Cuts each run of one material in equal pieces, which go round the threads.
-Round deal_batches(const Batches& batches, const std::vector<int>& waiting, int threads) {
-  Round shares(threads);
-  int next = 0;
-  for (auto first = waiting.begin(); first != waiting.end();) {
-    const auto end = std::find_if(first, waiting.end(), [&](int batch) {
-      return !batches.materials.empty() && batches.materials[batch] != batches.materials[*first];
-    });
-    const std::ptrdiff_t piece = std::max((end - first + threads - 1) / threads, least_piece);
-    while (first != end) {
-      std::vector<int>& share = shares[std::ssize(waiting) <= least_piece ? 0 : next++ % threads];
-      const auto last = first + std::min(piece, end - first);
-      share.insert(share.end(), first, last);
-      first = last;
-    }
-  }
+/// Cuts the batches in equal stretches, for as many of the threads as is worthwhile.
+Round deal_batches(const std::vector<int>& waiting, int threads) {
+  const std::ptrdiff_t count = std::ssize(waiting);
+  const std::ptrdiff_t pieces = std::min<std::ptrdiff_t>((count + least_piece - 1) / least_piece, threads);
+  Round shares;
+  for (std::ptrdiff_t p = 0; p < pieces; ++p)
+    shares.emplace_back(waiting.begin() + p * count / pieces, waiting.begin() + (p + 1) * count / pieces);
   return shares;
 }
 
@@ -40,8 +31,7 @@ bool claim(const Batches& batches, int batch, int thread, std::vector<int>& node
 
 /// The threads claim a batch each in turns, until over a third of them have run out.
 Round take_round(const Batches& batches, std::vector<int>& waiting, int threads) {
-  Round shares = deal_batches(batches, waiting, threads);
-  std::erase(shares, std::vector<int>());
+  Round shares = deal_batches(waiting, threads);
   const auto count = static_cast<int>(shares.size());
   std::vector<int> node_to_thread(*std::ranges::max_element(batches.nodes) + 1, -1);
   std::vector<std::size_t> next(count);

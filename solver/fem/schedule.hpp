@@ -9,14 +9,13 @@ namespace kaname::fem {
 struct Batches {
   std::span<const int> nodes;  ///< `nodes_each` for every batch in turn.
   int nodes_each = 0;
-  std::span<const int> materials;  ///< Empty if all batches cost the same.
 };
 
 /// The batches of each thread, ascending. No node belongs to two threads.
 using Round = std::vector<std::vector<int>>;
 
-/// Rounds that hold each batch from `first` to before `last` once. Every thread gets a compact piece of each
-/// material, so the first round has all but the batches where the pieces meet.
+/// Rounds that hold each batch from `first` to before `last` once. Every thread gets an even stretch of
+/// them, so the first round has all but the batches where the stretches' elements meet.
 std::vector<Round> schedule(const Batches& batches, int first, int last, int threads);
 
 }  // namespace kaname::fem

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <span>
 #include <vector>
 
 #include "precision/array.hpp"
@@ -49,9 +48,7 @@ class Sweep {
   };
 
   Sweep() = default;
-  /// The threads get equal shares of each material, as materials differ in cost.
-  Sweep(const std::vector<int>& slot_to_nodes, int nodes_each, int interface_slots,
-        std::span<const int> batch_to_material = {});
+  Sweep(const std::vector<int>& slot_to_nodes, int nodes_each, int interface_slots);
 
   const Batched<int>& nodes() const { return nodes_; }
 

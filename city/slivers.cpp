@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "city/refinement.hpp"
 #include "mesh/topology.hpp"
 

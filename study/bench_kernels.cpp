@@ -83,7 +83,7 @@ std::array<parallel::Cost, 2> time_updates(const parallel::Communicator& comm) {
   const std::size_t stride = precision::padded(nodes);
   const linear::InnerVectors<Storage, 1> vectors(
       nodes, nodes, {precision::Array<Real>("inverse diagonal", 6 * stride), stride});
-  for (const auto& field : {vectors.x, vectors.r, vectors.z, vectors.p}) fill_with_waves(field);
+  for (const auto& field : std::array{vectors.x, vectors.r, vectors.z, vectors.p}) fill_with_waves(field);
   return {time_call(comm, [&] { vectors.redirect({0.5}); }),
           time_call(comm, [&] { vectors.advance({0.5}); })};
 }

@@ -131,13 +131,13 @@ Table score_cures(const parallel::Communicator& comm, const ModelSource& model, 
                {"zone_degree", "zone degree"},
                {"outer_iterations", "outer"}}};
   double without = 0;
-  for (const auto& [region, zone] : {std::pair{none, none},
-                                     {rule, none},
-                                     {none, rule},
-                                     {rule, rule},
-                                     {rule, measured},
-                                     {rule, ann},
-                                     {ann, ann}}) {
+  for (const auto& [region, zone] : std::vector<std::pair<linear::Region, linear::Region>>{{none, none},
+                                                                                           {rule, none},
+                                                                                           {none, rule},
+                                                                                           {rule, rule},
+                                                                                           {rule, measured},
+                                                                                           {rule, ann},
+                                                                                           {ann, ann}}) {
     linear::Settings settings = linear::preset_settings(linear::Preset::automatic);
     std::tie(settings.region, settings.zone, settings.network) = std::tie(region, zone, network);
     settings.tolerance = 1e-6;

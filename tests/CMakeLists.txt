@@ -13,11 +13,6 @@ set(mpi_environment
   OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_hwloc_base_binding_policy=none
   OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader)
 
-set(light_optimisation -Og)
-if(CUDA IN_LIST Kokkos_DEVICES)
-  set(light_optimisation -O1) # nvcc has no -Og.
-endif()
-
 # Each source folder has one test program. Its suites whose names start with "Parallel" also run on 3 ranks.
 get_property(folders GLOBAL PROPERTY KANAME_FOLDERS)
 foreach(folder IN LISTS folders)
@@ -29,7 +24,9 @@ foreach(folder IN LISTS folders)
   add_executable(test_${name} ${sources})
   set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   target_link_libraries(test_${name} PRIVATE kaname_${name} kaname_test_support)
-  target_compile_options(test_${name} PRIVATE ${light_optimisation})
+  if(NOT CUDA IN_LIST Kokkos_DEVICES) # nvcc has no such level.
+    target_compile_options(test_${name} PRIVATE -Og)
+  endif()
   add_test(NAME ${name} COMMAND test_${name})
   set(tests ${name})
   foreach(source IN LISTS sources)

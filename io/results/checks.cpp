@@ -47,7 +47,7 @@ Shares motion_above(const dynamics::Problem& problem, double frequency) {
     for (std::size_t n = 0; n < given.size(); ++n) given[n] = problem.acceleration[n][c];
     const std::vector<double> a = faded(given, samples_per_period);
     const std::vector<double> v = faded(signal::integrate(given, problem.step), samples_per_period);
-    for (const auto& [shares, from] : {std::pair{&above, frequency}, {&whole, 0.0}}) {
+    for (const auto& [shares, from] : {std::pair{&above, frequency}, std::pair{&whole, 0.0}}) {
       shares->acceleration += signal::power_above(a, problem.step, from);
       shares->velocity += signal::power_above(v, problem.step, from);
     }

@@ -157,7 +157,8 @@ void expect_rounded_operations() {
 
 TEST(HalfArithmetic, RoundsEveryOperation) {
   expect_rounded_operations<1>();
-  expect_rounded_operations<native_lanes<float>>();
+  constexpr int lanes = native_lanes<float>;
+  expect_rounded_operations<lanes>();
 }
 
 }  // namespace

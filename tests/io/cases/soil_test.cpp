@@ -97,8 +97,8 @@ TEST(Soils, ATableIsMetAtItsPointsAndLevelAfterThem) {
     EXPECT_THAT(input.warnings, IsEmpty());
     EXPECT_EQ(soil.springs, 4);
     EXPECT_DOUBLE_EQ(fem::trusted_strain(soil), 1e-2);
-    for (const auto& [strain, ratio] :
-         {std::pair{1e-7, 1.0}, {1e-5, 0.98}, {1e-4, 0.8}, {1e-3, 0.4}, {1e-2, 0.1}, {0.1, 0.01}}) {
+    for (const auto& [strain, ratio] : std::vector<std::pair<double, double>>{
+             {1e-7, 1.0}, {1e-5, 0.98}, {1e-4, 0.8}, {1e-3, 0.4}, {1e-2, 0.1}, {0.1, 0.01}}) {
       EXPECT_NEAR(spring_ratio(soil, strain), ratio, 1e-12);
     }
   }

@@ -156,8 +156,8 @@ INSTANTIATE_TEST_SUITE_P(Elements, Operator, testing::Values(Order::linear, Orde
 
 TEST_P(Operator, ProductMatchesQuadratureInEveryPrecisionAndWidth) {
   const Sparse matrix = by_quadrature(body, level.grid(), materials);
-  for (const auto& [arithmetic, epsilon] :
-       {std::pair{Format::fp64, 0x1p-52}, {Format::fp32, 0x1p-23}, {Format::fp16, 0x1p-10}}) {
+  for (const auto& [arithmetic, epsilon] : std::vector<std::pair<Format, double>>{
+           {Format::fp64, 0x1p-52}, {Format::fp32, 0x1p-23}, {Format::fp16, 0x1p-10}}) {
     const double wide = test::worse(product_error<double, 1>(matrix, arithmetic),  //
                                     product_error<double, 2>(matrix, arithmetic));
     EXPECT_LT(test::measured(std::string(name(arithmetic)), wide), std::max(2 * epsilon, 1e-14));

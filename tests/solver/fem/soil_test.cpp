@@ -307,10 +307,11 @@ TEST(Hysteresis, FollowsMasingsRulesInAnyDirection) {
     return ShearTest(material, {1, 0, 0}, {0, 0, 1}).strain_to(strain);
   };
   const double s = std::sqrt(0.5);
-  for (const auto& [slip, normal] : {std::pair<Point, Point>{{0, 1, 0}, {0, 0, 1}},
-                                     {{s, s, 0}, {s, -s, 0}},
-                                     {{s, 0, s}, {s, 0, -s}},
-                                     {{2 / 7.0, 3 / 7.0, 6 / 7.0}, {3 / 7.0, -6 / 7.0, 2 / 7.0}}}) {
+  for (const auto& [slip, normal] :
+       std::vector<std::pair<Point, Point>>{{{0, 1, 0}, {0, 0, 1}},
+                                            {{s, s, 0}, {s, -s, 0}},
+                                            {{s, 0, s}, {s, 0, -s}},
+                                            {{2 / 7.0, 3 / 7.0, 6 / 7.0}, {3 / 7.0, -6 / 7.0, 2 / 7.0}}}) {
     ShearTest cube(material, slip, normal);
     const double peak = backbone(5e-3);
     const double tolerance = 1e-6 * peak;

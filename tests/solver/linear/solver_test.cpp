@@ -74,7 +74,7 @@ template <int W>
 Tally tally_of_ten_iterations(const System& system, int set_count) {
   const InnerCg<float, W> cg(system.level, set_count, {Format::fp32, Format::fp32});
   Tally tally;
-  for (const auto& [iterations, sign] : {std::pair{13, 1}, {3, -1}}) {
+  for (const auto& [iterations, sign] : {std::pair{13, 1}, std::pair{3, -1}}) {
     Points items;
     for (const Point& force : system.load(0)) items.insert(items.end(), W, force);
     for (const auto& set : cg.sets) set.r.upload(items);

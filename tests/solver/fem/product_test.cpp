@@ -1,3 +1,7 @@
+#ifdef __NVCC__
+#pragma nv_diag_suppress 20014  // `Counted` takes the element functions on the host alone.
+#endif
+
 #include "solver/fem/product.hpp"
 
 #include <Eigen/SparseCholesky>

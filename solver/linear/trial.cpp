@@ -74,9 +74,12 @@ class DesignSearch {
   bool consider(const Settings& candidate) {
     Method method = system_.method(candidate);
     const double offer = price(method);
-    // Later candidates take fewer and longer iterations. The first of those flatter them, so on a few ranks
-    // they must win clearly. On more, they also save messages, which the price leaves out, and so win a tie.
-    const double margin = system_.level().comm().size() < 4 ? 0.95 : 1.03;
+    // Later candidates take fewer and longer iterations. The first of those flatter them, so they must win
+    // clearly. But on several ranks a higher degree saves reductions, which the price leaves out, so it wins
+    // a tie.
+    const bool saves_reductions = system_.level().comm().size() > 1 && candidate.design == Design::cycle &&
+                                  candidate.zone_degree == best.zone_degree;
+    const double margin = saves_reductions ? 1.03 : 0.95;
     const bool is_near = offer < 1.05 * least_;  // Whole iterations make the price that uneven.
     if (offer < margin * least_) std::tie(best, least_) = std::pair(candidate, std::min(offer, least_));
     return is_near;

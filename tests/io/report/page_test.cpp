@@ -140,6 +140,21 @@ TEST_F(District, TwoThousandBuildingsAndManyReceiversStayUnderTenMegabytes) {
   }
 }
 
+TEST_F(District, OnlyThePilesWithTheGreatestMomentsArePlotted) {
+  write_fields(1);
+  write_summary(1);
+  std::string table = "pile,x,y,z,depth,axial,shear,moment\n";
+  for (int pile = 1; pile <= 8; ++pile) {
+    for (const int depth : {0, 2})
+      table += fmt::format("\"<pile {0}>\",5,5,-{1},{1},9,{2},{3}\n", pile, depth, 9 - pile, pile * depth);
+  }
+  scratch.write("piles.csv", table);
+  EXPECT_THAT(write_report(scratch.path()), IsEmpty());
+  const std::string html = page();
+  for (int pile = 1; pile <= 8; ++pile)
+    EXPECT_EQ(html.find(fmt::format("&#60;pile {}&#62;", pile)) != std::string::npos, pile > 2) << pile;
+}
+
 TEST_F(District, ADamagedFileCostsOnlyItsOwnPart) {
   write_fields(1);
   write_summary(1, R"("status": "failed", "error": "step 4 <diverged>.")");

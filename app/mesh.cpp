@@ -29,7 +29,7 @@ class BuildMesh : public Command {
   void run(const parallel::Communicator& comm) const override {
     const cases::Case input = case_.read(comm);
     comm.on_root([&] { out_.check(); });
-    std::vector<std::string> warnings;
+    std::vector<std::string> warnings = input.warnings;
     mesh::Structures structures;
     const mesh::Piece piece = cases::make_piece(comm, input, warnings, &structures);
     warn(warnings);

@@ -52,6 +52,10 @@ TEST_F(Program, CheckWarnsOfAStepThatIsTooLongForTheMotion) {
               HasSubstr("the time step resolves up to 1 Hz"));
 }
 
+TEST_F(Program, MeshPrintsTheCasesWarnings) {
+  EXPECT_THAT(kaname("mesh tiny.toml --out tiny.h5 --set material.clay.density=17").err, HasSubstr("kg/m3"));
+}
+
 TEST_F(Program, ASavedMeshGivesTheSameRun) {
   succeed("mesh tiny.toml --out tiny.h5", 2);
   EXPECT_THAT(kaname("mesh tiny.toml --out tiny.h5").err, HasSubstr("--overwrite"));

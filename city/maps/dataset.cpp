@@ -17,13 +17,13 @@
 
 #include "city/maps/tags.hpp"
 #include "core/error.hpp"
+#include "core/text.hpp"
 
 namespace kaname::maps {
 namespace {
 
 constexpr auto drivers =
     std::to_array<std::string_view>({"GeoJSON", "GPKG", "ESRI Shapefile", "GTiff", "AAIGrid", "XYZ"});
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
 /// Virtual formats (VRT, WMS and the like) hold URLs and scripts, and a side file may be one of them.
 void keep_plain_drivers() {
@@ -128,11 +128,9 @@ class UnmarkedCopy {
         VSIIngestFile(nullptr, std::filesystem::absolute(file).c_str(), &bytes, &size, -1) == 0) {
       return;
     }
-    if (std::string_view(reinterpret_cast<const char*>(bytes), size).starts_with(byte_order_mark)) {
-      size -= byte_order_mark.size();
-      std::memmove(bytes, bytes + byte_order_mark.size(), size);
-    }
-    VSIFCloseL(VSIFileFromMemBuffer(copy.c_str(), bytes, size, /*bTakeOwnership=*/1));
+    const std::string_view text = without_byte_order_mark({reinterpret_cast<const char*>(bytes), size});
+    std::memmove(bytes, text.data(), text.size());
+    VSIFCloseL(VSIFileFromMemBuffer(copy.c_str(), bytes, text.size(), /*bTakeOwnership=*/1));
   }
 
   std::vector<std::string> names_;
@@ -159,7 +157,7 @@ std::int64_t count_values(const std::filesystem::path& path) {
   while (const char* const text = CPLReadLineL(file)) {
     const std::string_view line = text;
     const bool has_key =
-        line.starts_with(byte_order_mark) || std::isalpha(static_cast<unsigned char>(*text)) != 0;
+        without_byte_order_mark(line) != line || std::isalpha(static_cast<unsigned char>(*text)) != 0;
     if (count == 0 && has_key && !line.starts_with("null")) continue;
     bool in_word = false;
     for (const unsigned char c : line) {
@@ -198,10 +196,10 @@ Dataset open_grid(const std::filesystem::path& path) {
     return open_source(path, source, GDAL_OF_RASTER, formats, "@DATATYPE=Float64");
   };
   const std::string start = first_bytes(path);
-  const bool is_marked = start.starts_with(byte_order_mark);
-  Dataset grid = is_marked ? open_from(UnmarkedCopy(path).name()) : open_from(path);
+  const std::string header(without_byte_order_mark(start));
+  Dataset grid = header != start ? open_from(UnmarkedCopy(path).name()) : open_from(path);
   const std::string_view driver = GDALGetDriverShortName(GDALGetDatasetDriver(grid.get()));
-  if (driver == "XYZ") check_column_order(path, start.substr(is_marked ? byte_order_mark.size() : 0));
+  if (driver == "XYZ") check_column_order(path, header);
   if (driver == "AAIGrid") check_value_count(path, grid.get());
   return grid;
 }

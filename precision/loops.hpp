@@ -56,12 +56,12 @@ using Terms = Kokkos::Array<Lanes<Real>, N>;
 
 /// Like `for_lanes` for a kernel that returns `Terms`, which are summed over the first `counted` items.
 /// Term i of vector w ends in entry `i * W + w`. Short runs are summed in Real, and those in double.
-template <class Real, int W, int N, class Kernel>
-std::array<double, N * W> sum_lanes(const char* label, int items, int counted, const Kernel& kernel) {
+/// `totals` are `Totals<N * W>` or a view of them.
+template <class Real, int W, int N, class Kernel, class Result>
+void sum_lanes(const char* label, int items, int counted, Result& totals, const Kernel& kernel) {
   using V = Lanes<Real>;
   constexpr int L = native_lanes<Real>;
   const auto run = run_length<Real>(items);
-  Totals<N * W> totals;
   Kokkos::parallel_reduce(
       label, range_policy(0, (items + run - 1) / run),
       KOKKOS_LAMBDA(int r, Totals<N * W>& partial) KANAME_FLATTEN {
@@ -84,6 +84,13 @@ std::array<double, N * W> sum_lanes(const char* label, int items, int counted, c
         }
       },
       totals);
+}
+
+/// The same for the host, which waits for them.
+template <class Real, int W, int N, class Kernel>
+std::array<double, N * W> sum_lanes(const char* label, int items, int counted, const Kernel& kernel) {
+  Totals<N * W> totals;
+  sum_lanes<Real, W, N>(label, items, counted, totals, kernel);
   return std::to_array(totals.of);
 }
 

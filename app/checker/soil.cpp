@@ -4,6 +4,8 @@
 #include <optional>
 
 #include "app/checker/specimen.hpp"
+#include "solver/materials/springs.hpp"
+#include "solver/terms/dashpots.hpp"
 #include "solver/terms/solid.hpp"
 
 namespace kaname::checker {
@@ -103,24 +105,29 @@ void visit_soil(const Specimen& specimen, const Visit& visit) {
     return relative_error(forces[step].download(), expected);
   };
 
-  terms::Solid soil(model.level, model.body, model.problem.materials, precision::max_steps);
-  visit({"inertia and dashpots", 1e-12, 3.0 * nodes, [&] { soil.inertial_force(a, v, forces[0]); },
+  terms::Solid soil(model.level, model.body, model.laws, precision::max_steps);
+  const terms::Dashpots dashpots(model.level);
+  const terms::Terms all{model.level, {&dashpots, &soil}};
+  visit({"inertia and dashpots", 1e-12, 3.0 * nodes,
+         [&] {
+           all.inertia({{}, repeated(v, 1), repeated(a, 1)}, forces.first(1));
+         },
          [&] { return error(0, backbone().inertial); }});
-  terms::Solid::SpringForces springs{.total = forces[0]};
+  terms::SpringForces springs{.total = forces[0]};
   for (Sums<double>& feed : springs.feed) feed = forces[1];
   visit({"soil update", history_tolerance, 3.0 * nodes, [&] { soil.commit(u, u, springs); },
          [&] { return error(0, backbone().force(1)); }});
   for (const int steps : {4, 2, 1}) {
-    const terms::Solid::Trial trial{repeated(u, steps), repeated(v, steps), repeated(a, steps)};
+    const terms::Trial trial{repeated(u, steps), repeated(v, steps), repeated(a, steps)};
     visit({fmt::format("soil trial x{}", steps), history_tolerance, 3.0 * nodes * steps,
-           [&] { soil.trial_forces(trial, true, forces.first(steps)); },
+           [&] { all.forces(trial, forces.first(steps)); },
            [&] {
              return error(steps - 1, plus(plus(backbone().inertial, 1, backbone().force(1 + steps)), -1,
                                           backbone().force(1)));
            }});
   }
   visit({"soil tangent", history_tolerance, 3.0 * nodes,
-         [&] { soil.apply_tangent(repeated(u, 1), forces.first(1)); },
+         [&] { all.apply_tangent(repeated(u, 1), forces.first(1)); },
          [&] {
            constexpr double h = 1e-8;
            return error(0, plus(backbone().inertial, 0.5 / h,

@@ -30,7 +30,7 @@ struct Response {
 };
 
 Response respond(dynamics::Problem problem, multigrid::Preset preset) {
-  problem.solver = multigrid::preset_settings(preset);
+  problem.solver = multigrid::preset_settings(preset, 1e-8);
   dynamics::Simulation simulation(parallel::Communicator::self(), problem);
   simulation.watch({1, 1, 0});
   Response response;

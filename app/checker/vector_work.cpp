@@ -46,18 +46,19 @@ void visit_inner_iteration(const fem::Level& level, const Visit& visit) {
   const Points r = plus(set.r.download(), -0.5, set.q.download());
   typename Vectors::Factors half;
   std::ranges::fill(half.of, 0.5);
-  typename Vectors::Dots dots{};
+  set.alpha.put(half);
+  set.beta.put(half);
   const std::string format = fmt::format("{} x{}", name(format_of<Storage>), W);
   const double tolerance = tolerance_of(format_of<Storage>);
-  visit({"fused CG step " + format, 4 * tolerance, 3.0 * set.x.items(), [&] { dots = set.advance(half); },
+  visit({"fused CG step " + format, 4 * tolerance, 3.0 * set.x.items(), [&] { set.advance(); },
          [&] {
            const Points z = precondition(level, r, W);
            return relative_error(set.x.download(), x) + relative_error(set.r.download(), r) +
-                  relative_error(set.z.download(), z) + dot_error(dots, r, z);
+                  relative_error(set.z.download(), z) + dot_error(set.dots.fetch().of, r, z);
          }});
   set.z.upload(noise(set.x.items(), 5));
   const Points p = plus(set.z.download(), 0.5, set.p.download());
-  visit({"new direction " + format, tolerance, 3.0 * set.x.items(), [&] { set.redirect(half); },
+  visit({"new direction " + format, tolerance, 3.0 * set.x.items(), [&] { set.redirect(); },
          [&] { return relative_error(set.p.download(), p); }});
 }
 

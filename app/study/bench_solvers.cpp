@@ -47,9 +47,8 @@ double difference(const parallel::Communicator& comm, const Outcome& outcome, co
 std::vector<Contender> preset_contenders(const std::vector<multigrid::Preset>& presets, double tolerance) {
   std::vector<Contender> contenders;
   for (const multigrid::Preset preset : presets) {
-    contenders.push_back(
-        {std::string(multigrid::preset_names[static_cast<int>(preset)]), multigrid::preset_settings(preset)});
-    contenders.back().settings.tolerance = tolerance;
+    contenders.push_back({std::string(multigrid::preset_names[static_cast<int>(preset)]),
+                          multigrid::preset_settings(preset, tolerance)});
   }
   return contenders;
 }

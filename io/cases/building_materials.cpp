@@ -29,13 +29,13 @@ fem::Body body_of(const mesh::Mesh& whole, const std::vector<int>& elements, con
       if (is_new) {
         body.mesh.vertices.push_back(whole.vertices[vertex]);
         body.vertex_ids.push_back(entry->second);
-        body.vertex_is_fixed.push_back(whole.vertices[vertex][2] < building.base + 1e-6);
+        body.vertex_to_held.push_back(whole.vertices[vertex][2] < building.base + 1e-6 ? fem::all_axes : 0);
       }
       vertex = entry->second;
     }
   }
   body.mesh.element_to_material.resize(elements.size());
-  if (std::ranges::count(body.vertex_is_fixed, true) < 3) {
+  if (std::ranges::count(body.vertex_to_held, fem::all_axes) < 3) {
     throw InputError(
         "building {} has lost its footing to another structure. Move that, or skip the building.",
         building.id);

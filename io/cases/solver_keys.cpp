@@ -20,9 +20,6 @@ using Counts = std::vector<int>;
 struct AnyFlag {};
 struct AnyPath {};
 
-/// The loosest at which any two runs of a case still agree to 1e-5 with room to spare: docs/performance.md.
-constexpr double default_tolerance = 1e-7;
-
 /// Calls `visit(key, member, what it may be)` for every setting: the one list of the table's keys.
 void for_each_key(auto& s, auto&& visit) {
   using enum precision::Format;
@@ -110,7 +107,6 @@ multigrid::Settings read_solver(const Section& top) {
   const Section section = top.table("solver", keys);
   settings = multigrid::preset_settings(static_cast<multigrid::Preset>(
       section.choice("preset", multigrid::preset_names, static_cast<int>(settings.preset))));
-  settings.tolerance = default_tolerance;
   for_each_key(settings, [&](std::string_view key, auto& member, const auto& allowed) {
     if (section.has(key)) KeyReader{section}(key, member, allowed);
   });

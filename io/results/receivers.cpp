@@ -11,6 +11,7 @@
 #include "io/text/csv.hpp"
 #include "solver/dynamics/base_motion.hpp"
 #include "solver/dynamics/cut_off.hpp"
+#include "solver/dynamics/stage.hpp"
 #include "solver/observers/stress_gauges.hpp"
 
 namespace kaname::results {
@@ -29,7 +30,7 @@ Trace read_trace(const std::filesystem::path& path, double step) {
 
 Trace input_trace(const dynamics::Problem& problem, int steps) {
   Trace trace{.step = problem.step};
-  dynamics::BaseMotion motion(dynamics::time_rule(problem), problem.acceleration[0]);
+  dynamics::BaseMotion motion(dynamics::shaking(problem).rule, problem.acceleration[0]);
   for (int n = 0; n <= steps; ++n) {
     if (n > 0) motion.advance(problem.acceleration[n]);
     const auto [u, v, a] = motion.now();

@@ -5,10 +5,6 @@
 
 namespace kaname::dynamics {
 
-inline fem::TimeRule time_rule(const Problem& problem) {
-  return fem::TimeRule(problem.step, problem.spectral_radius);
-}
-
 /// A given acceleration, integrated from rest by the rule that steps the model, so that ground which moves
 /// with it as one body has the very same motion.
 class BaseMotion {

@@ -1,7 +1,6 @@
 #include "solver/dynamics/column.hpp"
 
 #include <algorithm>
-#include <map>
 
 #include "core/error.hpp"
 #include "solver/dynamics/column_kernels.hpp"
@@ -9,34 +8,12 @@
 namespace kaname::dynamics {
 namespace {
 
-/// The materials that the columns cross, each fitted once.
-struct ColumnSoils {
-  int number_of(const std::vector<materials::Material>& materials, int material) {
-    const auto [place, is_new] = material_to_soil.try_emplace(material, soils.size());
-    if (is_new) {
-      const std::vector<materials::Spring> fit = materials::fit_springs(materials[material]);
-      soils.push_back({materials::step_moduli(materials[material], relaxation, mass_weight),
-                       static_cast<int>(springs.size()), static_cast<int>(fit.size())});
-      springs.insert(springs.end(), fit.begin(), fit.end());
-    }
-    return place->second;
-  }
-
-  materials::Relaxation relaxation;
-  double mass_weight;
-  std::map<int, int> material_to_soil;
-  std::vector<ColumnSoil> soils;
-  std::vector<materials::Spring> springs;
-};
-
-void allocate_workspace(ColumnArrays& arrays, int strains) {
+void allocate_workspace(ColumnArrays& arrays) {
   using precision::Array;
   const std::size_t nodes = arrays.rates.size();
   arrays.terms = Array<LineTerms>("line terms", arrays.lines.size());
-  for (ColumnHistory* history : {&arrays.accepted, &arrays.trial}) {
-    *history = {Array<ColumnPoint>("column points", 2 * arrays.lines.size()),
-                Array<materials::Deviator<double>>("column springs", strains)};
-  }
+  arrays.accepted = Array<ColumnPoint>("column points", 2 * arrays.lines.size());
+  arrays.trial = Array<ColumnPoint>("column points", 2 * arrays.lines.size());
   arrays.increment = Array<Triple<double>>("column increment", nodes);
   arrays.residual = Array<double>("column residual", 3 * nodes);
   arrays.change = Array<double>("column change", 3 * nodes);
@@ -46,26 +23,32 @@ void allocate_workspace(ColumnArrays& arrays, int strains) {
 }  // namespace
 
 Columns::Columns(std::span<const mesh::SideProfile> profiles, double base,
-                 const std::vector<materials::Material>& materials, const materials::DampingBand& band,
-                 const fem::TimeRule& rule, const std::vector<Point>& impedances, const Point& acceleration)
-    : arrays_(std::make_unique<ColumnArrays>()) {
-  ColumnSoils used{{band, rule.step()}, rule.mass_weight()};
+                 const std::vector<materials::Material>& materials, terms::Laws laws,
+                 const materials::DampingBand& band, const fem::TimeRule& rule,
+                 const std::vector<Point>& impedances, const Point& acceleration)
+    : laws_(std::move(laws)), arrays_(std::make_unique<ColumnArrays>()) {
+  const materials::Relaxation relaxation(band, rule.step());
+  std::vector<materials::Moduli> moduli(materials.size());
+  for (std::size_t m = 0; m < moduli.size(); ++m)
+    moduli[m] = materials::step_moduli(materials[m], relaxation, rule.mass_weight());
+  std::vector<terms::LoosePoint> points;
   std::vector<ColumnLine> lines;
   std::vector<ColumnSearch> searches;
   std::vector<fem::Rates<Triple<double>>> rates;
   const auto start = precision::bit_cast<Triple<double>>(acceleration);
-  int strains = 0;
+  int layers = 0;
   for (int column = 0; column < profiles.size(); ++column) {
     const double shortest = (profiles[column].back().top - base) / 400;
     column_to_first_line_.push_back(static_cast<int>(lines.size()));
     std::vector<double>& heights = column_to_heights_.emplace_back(1, base);
     for (const mesh::Stratum& stratum : profiles[column]) {
-      const int soil = used.number_of(materials, stratum.material);
       const double thickness = stratum.top - heights.back();
       const int count =
           static_cast<int>(std::ceil(thickness / std::max(stratum.element_size / 2, shortest) - 1e-3));
-      for (int left = count - 1; left >= 0; --left, strains += 2 * used.soils[soil].springs) {
-        lines.push_back({thickness / count, column, soil, strains});
+      for (int left = count - 1; left >= 0; --left) {
+        lines.push_back({thickness / count, column, stratum.material});
+        for (int q = 0; q < 2; ++q, layers += laws_.material_to_needs[stratum.material].layers)
+          points.push_back({stratum.material, layers});
         heights.push_back(stratum.top - left * thickness / count);
       }
     }
@@ -76,14 +59,15 @@ Columns::Columns(std::span<const mesh::SideProfile> profiles, double base,
     rates.insert(rates.end(), 2 * (heights.size() - 1), {{}, start, start});
   }
   arrays_->rule = rule;
-  std::ranges::copy(used.relaxation.decay, arrays_->decay);
+  std::ranges::copy(relaxation.decay, arrays_->decay);
   arrays_->rigid = impedances.empty();
-  arrays_->soils = precision::upload("column soils", used.soils);
-  arrays_->springs = precision::upload("column springs", used.springs);
+  arrays_->moduli = precision::upload("column moduli", moduli);
+  arrays_->soil = {precision::upload("column soil", points),
+                   precision::Array<materials::Deviator<double>>("column layers", layers)};
   arrays_->lines = precision::upload("column lines", lines);
   arrays_->searches = precision::upload("columns", searches);
   arrays_->rates = precision::upload("column rates", rates);
-  allocate_workspace(*arrays_, strains);
+  allocate_workspace(*arrays_);
 }
 
 Columns::~Columns() = default;
@@ -102,12 +86,17 @@ void Columns::advance(const Point& input) {
           "units.");
     }
     precision::for_range(
+        "strain columns", 0, static_cast<int>(arrays.trial.size()),
+        KOKKOS_LAMBDA(int p) { arrays.strain_point(p); });
+    for (const auto& law : laws_.all) law->strain(arrays.soil, false);
+    precision::for_range(
         "linearise columns", 0, static_cast<int>(arrays.lines.size()),
         KOKKOS_LAMBDA(int e) { arrays.linearise(e); });
     Kokkos::parallel_reduce(
         "solve columns", precision::range_policy(0, columns),
         KOKKOS_LAMBDA(int c, int& count) { count += arrays.improve(c) ? 1 : 0; }, unfinished);
   }
+  for (const auto& law : laws_.all) law->strain(arrays.soil, true);
   std::swap(arrays_->accepted, arrays_->trial);
 }
 
@@ -118,6 +107,6 @@ ColumnPlace Columns::place(int column, double z) const {
   return {line, 2 * line + column, std::clamp(2 * (z - top[-1]) / (*top - top[-1]) - 1, -1.0, 1.0)};
 }
 
-FreeField Columns::field() const { return {arrays_->rates, arrays_->accepted.points}; }
+FreeField Columns::field() const { return {arrays_->rates, arrays_->accepted}; }
 
 }  // namespace kaname::dynamics

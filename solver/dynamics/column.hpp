@@ -7,7 +7,7 @@
 #include "mesh/part.hpp"
 #include "solver/fem/time_rule.hpp"
 #include "solver/materials/moduli.hpp"
-#include "solver/materials/springs.hpp"
+#include "solver/terms/laws.hpp"
 
 namespace kaname::dynamics {
 
@@ -24,7 +24,6 @@ struct ColumnPoint {
   Triple<double> gradient{};  ///< Of displacement, by z.
   materials::Tensor<double> memory[materials::mechanisms]{};
   materials::Tensor<double> stress{};
-  double peak_strain = 0;
 };
 
 /// The columns at the end of a step, for kernels to read until the next one.
@@ -57,8 +56,9 @@ class Columns {
   /// One for each profile. `impedances` are those of the half-space under each, along each axis. With none
   /// the base is rigid, and all motion is relative to it. All but the base start with `acceleration`.
   Columns(std::span<const mesh::SideProfile> profiles, double base,
-          const std::vector<materials::Material>& materials, const materials::DampingBand& band,
-          const fem::TimeRule& rule, const std::vector<Point>& impedances, const Point& acceleration = {});
+          const std::vector<materials::Material>& materials, terms::Laws laws,
+          const materials::DampingBand& band, const fem::TimeRule& rule, const std::vector<Point>& impedances,
+          const Point& acceleration = {});
   ~Columns();
 
   /// Takes a step to the given outcrop velocity of a half-space, or acceleration of a rigid base.
@@ -71,6 +71,7 @@ class Columns {
  private:
   std::vector<std::vector<double>> column_to_heights_;  ///< Of the ends of its lines.
   std::vector<int> column_to_first_line_;
+  terms::Laws laws_;
   std::unique_ptr<ColumnArrays> arrays_;
 };
 

@@ -6,17 +6,10 @@
 /// solves its own banded system.
 namespace kaname::dynamics {
 
-struct ColumnSoil {
-  materials::Moduli moduli;
-  int first_spring = 0;
-  int springs = 0;
-};
-
 struct ColumnLine {
   double height = 0;
   int column = 0;  ///< The line's first node is twice its own number plus this.
-  int soil = 0;
-  int first_strain = 0;  ///< Of its first Gauss point's springs; the second's follow.
+  int material = 0;
 };
 
 /// A line's out-of-balance force at a trial increment, and its derivative.
@@ -71,11 +64,6 @@ struct Band {
   }
 };
 
-struct ColumnHistory {
-  precision::Array<ColumnPoint> points;
-  precision::Array<materials::Deviator<double>> strains;  ///< Elastic, of each spring.
-};
-
 struct ColumnArrays {
   using Vector = Triple<double>;
 
@@ -83,12 +71,12 @@ struct ColumnArrays {
   double decay[materials::mechanisms]{};
   bool rigid = false;
   Vector input{};
-  precision::Array<ColumnSoil> soils;
-  precision::Array<materials::Spring> springs;
+  precision::Array<materials::Moduli> moduli;
+  kaname::terms::LoosePoints soil;
   precision::Array<ColumnLine> lines;
   precision::Array<LineTerms> terms;
   precision::Array<ColumnSearch> searches;
-  ColumnHistory accepted, trial;
+  precision::Array<ColumnPoint> accepted, trial;
   precision::Array<fem::Rates<Vector>> rates;
   precision::Array<Vector> increment;
   precision::Array<double> residual, change, band;
@@ -99,6 +87,19 @@ struct ColumnArrays {
     search.done = false;
     for (int n = first_node(column); n < end_node(column); ++n)
       increment(n) = rates(n).velocity * rule.step();
+  }
+
+  /// Gives a Gauss point the strain of the increment, for its law to try.
+  KANAME_INLINE void strain_point(int p) const {
+    const ColumnLine line = lines(p / 2);
+    soil.points(p).is_due = !searches(line.column).done;
+    if (!soil.points(p).is_due) return;
+    const Vector* u = &increment(p / 2 * 2 + line.column);
+    const Vector slopes = slopes_at(line, p % 2);
+    const Vector growth = u[0] * slopes[0] + u[1] * slopes[1] + u[2] * slopes[2];
+    soil.points(p).increment = vertical_deviator(growth);
+    trial(p) = accepted(p);
+    trial(p).gradient = accepted(p).gradient + growth;
   }
 
   KANAME_INLINE void linearise(int e) const {
@@ -144,40 +145,24 @@ struct ColumnArrays {
     return materials::deviator_of(materials::Tensor<double>{0, 0, gradient[2], 0, gradient[1], gradient[0]});
   }
 
-  /// Sets the trial history of a Gauss point.
-  KANAME_INLINE materials::InelasticStress<double> strain_point(int e, int q,
-                                                                const Vector& gradient_increment) const {
-    const ColumnSoil& soil = soils(lines(e).soil);
-    ColumnPoint point = accepted.points(2 * e + q);
-    point.gradient = point.gradient + gradient_increment;
-    const materials::Deviator<double> total = vertical_deviator(point.gradient);
-    materials::Deviator<double> deviator = total;
-    materials::InelasticStress<double> inelastic;
-    for (int s = 0; s < soil.springs; ++s) {
-      const materials::Spring spring = springs(soil.first_spring + s);
-      const int place = lines(e).first_strain + q * soil.springs + s;
-      materials::Deviator<double> strain = accepted.strains(place);
-      materials::strain_spring<true>(spring, vertical_deviator(gradient_increment), strain, inelastic);
-      trial.strains(place) = strain;
-      for (int i = 0; i < 5; ++i) deviator[i] -= spring.looped * (total[i] - strain[i]);
-    }
-    const double square = materials::square_length(total);
-    const auto secant = materials::Secant<double>::at(springs.data() + soil.first_spring, soil.springs,
-                                                      precision::max(point.peak_strain, std::sqrt(square)));
-    secant.add_tangent(total, square > point.peak_strain * point.peak_strain, inelastic);
-    point.peak_strain = secant.peak;
-    for (int i = 0; i < 5; ++i) deviator[i] -= secant.loss * total[i];
+  KANAME_INLINE static Vector slopes_at(const ColumnLine& line, int q) {
+    const double xi = (2 * q - 1) * materials::root_third;
+    return Vector{xi - 0.5, -2 * xi, xi + 0.5} * (2 / line.height);
+  }
+
+  /// Sets the stress and the memories of a point that its law has tried.
+  KANAME_INLINE void relax(const materials::Moduli& of_line, int p) const {
+    ColumnPoint& point = trial(p);
+    const materials::Tensor<double> shear = materials::stress_of(
+        vertical_deviator(point.gradient) - soil.points(p).inelastic - soil.points(p).change.stress);
     for (int i = 0; i < 6; ++i) {
-      const double unrelaxed = soil.moduli.shear * materials::stress_of(deviator)[i] +
-                               (i < 3 ? soil.moduli.bulk * point.gradient[2] : 0);
+      const double unrelaxed = of_line.shear * shear[i] + (i < 3 ? of_line.bulk * point.gradient[2] : 0);
       point.stress[i] = unrelaxed;
       for (int l = 0; l < materials::mechanisms; ++l) {
         point.stress[i] -= point.memory[l][i];
-        point.memory[l][i] = decay[l] * point.memory[l][i] + soil.moduli.feed[l] * unrelaxed;
+        point.memory[l][i] = decay[l] * point.memory[l][i] + of_line.feed[l] * unrelaxed;
       }
     }
-    trial.points(2 * e + q) = point;
-    return inelastic;
   }
 
   /// The derivative of component i of the traction on a horizontal plane by component j of the gradient.
@@ -192,24 +177,22 @@ struct ColumnArrays {
 
   KANAME_INLINE void add_stress(int e, int q) const {
     const ColumnLine line = lines(e);
-    const materials::Moduli& moduli = soils(line.soil).moduli;
-    const double xi = (2 * q - 1) * materials::root_third;
+    const materials::Moduli& of_line = moduli(line.material);
     const double weight = line.height / 2;
-    const Vector slopes = Vector{xi - 0.5, -2 * xi, xi + 0.5} * (1 / weight);
+    const Vector slopes = slopes_at(line, q);
     const Vector* u = &increment(2 * e + line.column);
-    const materials::InelasticStress<double> inelastic =
-        strain_point(e, q, u[0] * slopes[0] + u[1] * slopes[1] + u[2] * slopes[2]);
-    const ColumnPoint& point = trial.points(2 * e + q);
+    relax(of_line, 2 * e + q);
+    const ColumnPoint& point = trial(2 * e + q);
     LineTerms& sum = terms(e);
     // Ground at rest or in rigid motion has no stress, but keeps the rounding error of its permanent strain
     // and of the displacements whose difference is its strain.
     const double strain =
         std::sqrt(dot(point.gradient, point.gradient)) + std::sqrt(dot(u[1], u[1])) / weight;
-    sum.scale = precision::max(sum.scale, rounded_share * (moduli.bulk + moduli.shear) * strain);
+    sum.scale = precision::max(sum.scale, rounded_share * (of_line.bulk + of_line.shear) * strain);
     for (int a = 0; a < 3; ++a)
       sum.add(a, Vector{point.stress[5], point.stress[4], point.stress[2]} * (-weight * slopes[a]));
     for (int axes = 0; axes < 9; ++axes) {
-      const double k = weight * stiffness(moduli, inelastic, axes / 3, axes % 3);
+      const double k = weight * stiffness(of_line, soil.points(2 * e + q).change, axes / 3, axes % 3);
       for (int nodes = 0; nodes < 9; ++nodes)
         sum.tangent[nodes / 3 * 3 + axes / 3][nodes % 3 * 3 + axes % 3] +=
             slopes[nodes / 3] * slopes[nodes % 3] * k;
@@ -222,7 +205,7 @@ struct ColumnArrays {
     LineTerms& sum = terms(e);
     for (int a = 0; a < 3; ++a) {
       for (int b = 0; b < 3; ++b) {
-        const double mass = soils(line.soil).moduli.density * line.height / 30 * pattern[a][b];
+        const double mass = moduli(line.material).density * line.height / 30 * pattern[a][b];
         const int n = 2 * e + line.column + b;
         sum.add(a, increment(n) * (-mass * rule.mass_weight()));
         sum.add(a, (rule.after(rates(n), Vector{}).acceleration + (rigid ? input : Vector{})) * -mass);

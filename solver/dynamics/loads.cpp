@@ -47,13 +47,10 @@ Columns make_columns(const Model& model, const Point& base_acceleration) {
   for (const mesh::SideProfile& profile : profiles) {
     if (!model.has_rigid_base()) impedances.push_back(model.base_impedance(profile.front().material));
   }
-  return {profiles,
-          problem.part.bounds.min[2],
-          problem.materials,
-          model.problem.band,
-          model.body.rule,
-          impedances,
-          model.has_rigid_base() ? -1 * base_acceleration : Point{}};
+  return {profiles,           problem.part.bounds.min[2],
+          problem.materials,  model.laws,
+          model.problem.band, model.body.rule,
+          impedances,         model.has_rigid_base() ? -1 * base_acceleration : Point{}};
 }
 
 std::vector<FacePoint> list_face_points(const Model& model, const Columns& columns, NodeShares& shares) {

@@ -1,7 +1,6 @@
 #include "solver/dynamics/model.hpp"
 
 #include "mesh/geometry.hpp"
-#include "solver/dynamics/base_motion.hpp"
 
 namespace kaname::dynamics {
 namespace {
@@ -20,16 +19,20 @@ std::vector<mesh::BoundaryFace> untied_faces(const Problem& problem) {
   return faces;
 }
 
-fem::Body make_body(const Model& model) {
+fem::Body make_body(const Model& model, const Stage& stage) {
   const Problem& problem = model.problem;
   const mesh::Part& part = problem.part;
   fem::Body body{.mesh = part.mesh,
                  .vertex_ids = part.vertex_ids,
-                 .rule = time_rule(problem),
+                 .rule = stage.rule,
                  .vertex_images = part.vertex_images};
-  const double base = part.bounds.min[2] + mesh::plane_tolerance(part.bounds);
-  for (const Point& vertex : part.mesh.vertices)
-    body.vertex_is_fixed.push_back(model.has_rigid_base() && vertex[2] <= base);
+  for (const Point& vertex : part.mesh.vertices) {
+    fem::Axes& held = body.vertex_to_held.emplace_back();
+    for (const auto& [axis, upper, axes] : stage.constraints) {
+      const double plane = (upper ? part.bounds.max : part.bounds.min)[axis];
+      if (std::abs(vertex[axis] - plane) <= mesh::plane_tolerance(part.bounds)) held |= axes;
+    }
+  }
   for (const materials::Material& material : problem.materials)
     body.moduli.push_back(materials::step_moduli(material, model.relaxation, body.rule.mass_weight()));
   for (const mesh::BoundaryFace& face : model.faces) {
@@ -46,11 +49,12 @@ fem::Body make_body(const Model& model) {
 
 }  // namespace
 
-Model::Model(const parallel::Communicator& comm, Problem input)
+Model::Model(const parallel::Communicator& comm, Problem input, const std::optional<Stage>& stage)
     : problem(std::move(input)),
+      laws(problem.materials, problem.choose_law),
       relaxation(problem.band, problem.step),
       faces(untied_faces(problem)),
-      body(make_body(*this)),
+      body(make_body(*this, stage.value_or(shaking(problem)))),
       level(comm, body, fem::Order::quadratic),
       places(body, level) {}
 

@@ -1,14 +1,15 @@
 #pragma once
 
-#include "solver/dynamics/problem.hpp"
+#include "solver/dynamics/stage.hpp"
 #include "solver/fem/places.hpp"
+#include "solver/terms/laws.hpp"
 
 namespace kaname::dynamics {
 
 /// A problem in finite elements: all that stays the same from step to step.
 struct Model {
-  /// Collective.
-  Model(const parallel::Communicator& comm, Problem input);
+  /// By default for the stage of shaking. Collective.
+  Model(const parallel::Communicator& comm, Problem input, const std::optional<Stage>& stage = {});
 
   /// Then motion is computed relative to the base.
   bool has_rigid_base() const { return problem.kind == MotionKind::within; }
@@ -17,6 +18,7 @@ struct Model {
   Point base_impedance(int material) const;
 
   Problem problem;
+  terms::Laws laws;
   materials::Relaxation relaxation;
   std::vector<mesh::BoundaryFace> faces;  ///< Those of the part that are not tied.
   fem::Body body;                         ///< Has a dashpot for each of `faces`, in their order.

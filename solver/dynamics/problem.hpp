@@ -7,6 +7,7 @@
 #include "mesh/part.hpp"
 #include "solver/materials/material.hpp"
 #include "solver/multigrid/settings.hpp"
+#include "solver/terms/choice.hpp"
 
 namespace kaname::dynamics {
 
@@ -48,6 +49,7 @@ struct Problem {
   std::optional<materials::Material> halfspace;  ///< Default: the material at each face of the base.
   std::vector<Source> sources;
   multigrid::Settings solver;
+  terms::LawChoice choose_law = terms::choose_law;
 };
 
 }  // namespace kaname::dynamics

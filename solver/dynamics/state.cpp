@@ -29,7 +29,9 @@ State::State(const Model& model, const Motion& input, int steps_at_once)
       velocity("velocity", model.level.nodes()),
       acceleration("acceleration", model.level.nodes()),
       auxiliary("auxiliary acceleration", model.level.nodes()),
-      solid(model.level, model.body, model.problem.materials, steps_at_once),
+      solid(model.level, model.body, model.laws, steps_at_once),
+      dashpots(model.level),
+      all_terms{model.level, {&dashpots, &solid}},
       springs{.total = {"spring force", model.level.nodes()}} {
   for (int l = 0; l < materials::mechanisms; ++l) {
     springs.feed[l] = {"relaxation feed", model.level.nodes()};
@@ -37,14 +39,13 @@ State::State(const Model& model, const Motion& input, int steps_at_once)
   }
   std::vector<Point> lag(model.level.nodes());
   for (int node = 0; node < lag.size(); ++node) {
-    if (!node_is_fixed(model.body, model.level.dof_map(), node)) lag[node] = -1 * base.acceleration;
+    lag[node] = fem::free_part(held_axes(model.body, model.level.dof_map(), node), -1 * base.acceleration);
   }
   acceleration.upload(lag);
   auxiliary.upload(lag);
 }
 
-void State::complete_trial(const terms::Solid::Trial& trial,
-                           const precision::PerColumn<Input>& inputs) const {
+void State::complete_trial(const terms::Trial& trial, const precision::PerColumn<Input>& inputs) const {
   const int steps = trial.increment.count;
   precision::PerColumn<Triple<double>> of_base;
   for (int k = 0; model.has_rigid_base() && k < steps; ++k) {
@@ -69,7 +70,7 @@ void State::complete_trial(const terms::Solid::Trial& trial,
 void State::unbalanced_loads(const precision::Array<int>& loaded_nodes,
                              const precision::PerColumn<Input>& inputs,
                              const precision::MultiSums& loads) const {
-  const terms::Solid::SpringForces forces = springs;
+  const terms::SpringForces forces = springs;
   Kokkos::Array<Field<double>, materials::mechanisms> memories;
   Kokkos::Array<double, materials::mechanisms> decay;
   for (int l = 0; l < materials::mechanisms; ++l)

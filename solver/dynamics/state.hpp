@@ -1,6 +1,7 @@
 #pragma once
 
 #include "solver/dynamics/loads.hpp"
+#include "solver/terms/dashpots.hpp"
 #include "solver/terms/solid.hpp"
 
 namespace kaname::store {
@@ -13,9 +14,10 @@ namespace kaname::dynamics {
 struct State {
   /// At rest. Collective.
   State(const Model& model, const Motion& input, int steps_at_once);
+  State(const State&) = delete;
 
   /// Fills in the velocities and total accelerations that go with a trial's increments.
-  void complete_trial(const terms::Solid::Trial& trial, const precision::PerColumn<Input>& inputs) const;
+  void complete_trial(const terms::Trial& trial, const precision::PerColumn<Input>& inputs) const;
 
   /// For each step, the loads less the force that the stresses would have if nothing moved any more.
   /// Collective.
@@ -37,7 +39,9 @@ struct State {
   precision::Field<double> acceleration;
   precision::Field<double> auxiliary;  ///< See `fem::Rates`.
   terms::Solid solid;
-  terms::Solid::SpringForces springs;
+  terms::Dashpots dashpots;
+  terms::Terms all_terms;
+  terms::SpringForces springs;
   /// This rank's part of the force that each mechanism will have relaxed by the next step's end.
   precision::Field<double> relaxed[materials::mechanisms];
 };

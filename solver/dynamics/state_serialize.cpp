@@ -35,10 +35,10 @@ void copy_layer(const SoilMemory& memory, int layer, const precision::Array<int>
   precision::for_range(
       "carry soil", 0, static_cast<int>(memory.packs.size()), KOKKOS_LAMBDA(int p) {
         const SoilMemory::Pack pack = memory.packs(p);
-        if (pack.springs == 0 || layer > pack.yielded) return;
+        if (!pack.needs.yields || layer > pack.depth) return;
         // A restored element may share its pack with others that have yielded further. Springs that never
         // yielded have the total strain, so that goes into every layer first.
-        const int last = into_history && layer == 0 ? pack.yielded : layer;
+        const int last = into_history && layer == 0 ? pack.depth : layer;
         for (int k = 0; k < layer_floats; ++k) {
           double numbers[SoilMemory::lanes];
           precision::store(numbers, terms::load_floats(memory.strain(pack, layer - 1, k / 5), k % 5));
@@ -63,15 +63,15 @@ std::vector<std::int32_t> serialize_depths(store::Archive& archive, const fem::L
   const auto for_soil = [&](const auto& visit) {
     for (std::size_t slot = 0; slot < slot_to_element.size(); ++slot) {
       SoilMemory::Pack& pack = packs[slot / SoilMemory::lanes];
-      if (slot_to_element[slot] >= 0 && pack.springs > 0) visit(slot_to_element[slot], pack);
+      if (slot_to_element[slot] >= 0 && pack.needs.yields) visit(slot_to_element[slot], pack);
     }
   };
   std::vector<std::int32_t> depths(level.element_count());
-  for_soil([&](int element, const SoilMemory::Pack& pack) { depths[element] = pack.yielded + 1; });
+  for_soil([&](int element, const SoilMemory::Pack& pack) { depths[element] = pack.depth + 1; });
   archive.rows(Per::element, "state/soil/layers", depths);
   if (!archive.restoring()) return depths;
   for_soil([&](int element, SoilMemory::Pack& pack) {
-    pack.yielded = std::clamp(depths[element] - 1, pack.yielded, pack.springs);
+    pack.depth = std::clamp(depths[element] - 1, pack.depth, pack.needs.layers);
   });
   Kokkos::deep_copy(memory.packs, precision::HostSpan<SoilMemory::Pack>(packs.data(), packs.size()));
   return depths;
@@ -102,7 +102,7 @@ void serialize_soil(store::Archive& archive, const Model& model, const SoilMemor
 }
 
 void serialize_peak_strains(store::Archive& archive, const Model& model, const SoilMemory& memory) {
-  if (std::ranges::none_of(model.problem.materials, &materials::Material::has_reduced_loops)) return;
+  if (!model.laws.keep_peaks()) return;
   const std::vector<int>& slot_to_element = model.level.dof_map().slot_to_element;
   std::vector<float> peaks = precision::download(memory.peaks);
   std::vector<float> rows(std::size_t{4} * model.level.element_count());
@@ -148,7 +148,7 @@ void State::serialize(store::Archive& archive) {
   }
   serialize_soil(archive, model, solid.memory());
   serialize_peak_strains(archive, model, solid.memory());
-  solid.count_springs();
+  solid.count_layers();
 }
 
 }  // namespace kaname::dynamics

@@ -41,7 +41,7 @@ const Field<double>& Stepper::next_load() {
   state_.unbalanced_loads(loads_.nodes(), inputs_, unbalanced_);
   correction_[0].set_zero();
   state_.complete_trial({correction_.first(1), trial_.velocity, trial_.acceleration}, inputs_);
-  state_.solid.inertial_force(trial_.acceleration[0], trial_.velocity[0], forces_[0]);
+  state_.all_terms.inertia(trial_, forces_.first(1));
   combine(residual_[0], 1, unbalanced_[0], -1, forces_[0]);
   return residual_[0];
 }
@@ -70,7 +70,7 @@ double Stepper::find_equilibrium(double load) {
   const double aim = (settings.design == multigrid::Design::jacobi ? 0.25 : 0.9) * accepted;
   const std::int64_t last_iteration = solver_.iterations().outer + settings.max_iterations;
   const krylov::Operator tangent(
-      [&](const auto& in, const auto& out) { state_.solid.apply_tangent(in, out); });
+      [&](const auto& in, const auto& out) { state_.all_terms.apply_tangent(in, out); });
   const bool is_linear = !state_.solid.yields() && window_ == 1;
 
   evaluate(true);
@@ -99,7 +99,8 @@ double Stepper::find_equilibrium(double load) {
 
 void Stepper::evaluate(bool keep_tangent) {
   state_.complete_trial(trial_, inputs_);
-  state_.solid.trial_forces(trial_, keep_tangent, forces_);
+  trial_.keeps_tangent = keep_tangent;
+  state_.all_terms.forces(trial_, forces_);
   for (int k = 0; k < window_; ++k) combine(residual_[k], 1, unbalanced_[k], -1, forces_[k]);
   norms_ = krylov::norms_of(model_.level.space(), residual_);
 }

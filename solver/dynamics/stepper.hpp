@@ -43,7 +43,7 @@ class Stepper {
   Loads loads_;
   State state_;
   precision::PerColumn<Input> inputs_;
-  terms::Solid::Trial trial_;
+  terms::Trial trial_;
   std::deque<precision::Field<double>> past_increments_;  ///< The latest first.
   precision::MultiSums unbalanced_;
   precision::MultiSums forces_;

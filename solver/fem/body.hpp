@@ -11,6 +11,16 @@
 
 namespace kaname::fem {
 
+/// Bit c stands for axis c.
+using Axes = std::uint8_t;
+inline constexpr Axes all_axes = 7;
+
+inline bool has_axis(Axes axes, int c) { return (axes >> c & 1) != 0; }
+
+inline Point free_part(Axes held, const Point& p) {
+  return {has_axis(held, 0) ? 0 : p[0], has_axis(held, 1) ? 0 : p[1], has_axis(held, 2) ? 0 : p[2]};
+}
+
 /// Viscous tractions on one face of an element.
 struct Dashpot {
   std::int32_t element = 0;
@@ -22,7 +32,7 @@ struct Dashpot {
 struct Body {
   mesh::Mesh mesh;
   std::vector<std::int64_t> vertex_ids;
-  std::vector<bool> vertex_is_fixed;      ///< An edge node is fixed if both its ends are.
+  std::vector<Axes> vertex_to_held;       ///< An edge node is held where both its ends are.
   std::vector<materials::Moduli> moduli;  ///< By material.
   std::vector<Dashpot> dashpots;
   TimeRule rule;

@@ -43,9 +43,13 @@ inline Point node_position(const Body& body, const DofMap& dof_map, int node) {
   return 0.5 * (body.mesh.vertices[a] + body.mesh.vertices[b]);
 }
 
-inline bool node_is_fixed(const Body& body, const DofMap& dof_map, int node) {
+inline Axes held_axes(const Body& body, const DofMap& dof_map, int node) {
   const auto [a, b] = dof_map.node_to_vertices[node];
-  return body.vertex_is_fixed[a] && body.vertex_is_fixed[b];
+  return body.vertex_to_held[a] & body.vertex_to_held[b];
+}
+
+inline bool node_is_fixed(const Body& body, const DofMap& dof_map, int node) {
+  return held_axes(body, dof_map, node) == all_axes;
 }
 
 }  // namespace kaname::fem

@@ -94,8 +94,8 @@ Level::Level(const parallel::Communicator& comm, const Body& body, Order order)
   element_data_ = {upload_numbers<float>(body, dof_map_, host), upload_numbers<double>(body, dof_map_, host)};
 
   std::vector<int> fixed;
-  for (int node = 0; node < nodes(); ++node) {
-    if (node_is_fixed(body, dof_map_, node)) fixed.push_back(node);
+  for (int i = 0; i < 3 * nodes(); ++i) {
+    if (has_axis(held_axes(body, dof_map_, i / 3), i % 3)) fixed.push_back(i);
   }
   fixed_ = precision::upload("fixed nodes", fixed);
 }
@@ -134,11 +134,14 @@ std::vector<double> Level::invert_diagonal(const Body& body) const {
   const std::size_t stride = precision::padded(nodes());
   std::vector<double> inverse(6 * stride);
   for (int node = 0; node < nodes(); ++node) {
-    if (node_is_fixed(body, dof_map_, node)) continue;
-    const Point& d = items[2 * node];
-    const Point& o = items[2 * node + 1];
-    const materials::Tensor<double> block = inverse_of({d[0], d[1], d[2], o[0], o[1], o[2]});
-    for (int i = 0; i < 6; ++i) inverse[i * stride + node] = block[i];
+    const Axes held = held_axes(body, dof_map_, node);
+    // Entry i of a tensor belongs to the axes `pairs[i]`.
+    constexpr Axes pairs[6] = {1, 2, 4, 3, 6, 5};
+    materials::Tensor<double> block{};
+    for (int i = 0; i < 6; ++i)
+      block[i] = (held & pairs[i]) == 0 ? items[2 * node + i / 3][i % 3] : i < 3 ? 1 : 0;
+    block = inverse_of(block);
+    for (int i = 0; i < 6; ++i) inverse[i * stride + node] = (held & pairs[i]) == 0 ? block[i] : 0;
   }
   return inverse;
 }

@@ -122,7 +122,7 @@ class Level {
     const auto fixed = fixed_;
     precision::for_range(
         "clear fixed nodes", 0, static_cast<int>(fixed.size()) * W, KOKKOS_LAMBDA(int i) {
-          for (int k = 0; k < sums.count; ++k) sums[k].store(fixed(i / W) * W + i % W, {});
+          for (int k = 0; k < sums.count; ++k) sums[k].at(fixed(i / W) / 3 * W + i % W)[fixed(i / W) % 3] = 0;
         });
   }
 
@@ -137,7 +137,7 @@ class Level {
   TimeRule rule_;
   Sweep elements_;
   Sweep faces_;
-  precision::Array<int> fixed_;
+  precision::Array<int> fixed_;  ///< Three times a node, plus an axis.
   std::tuple<ElementData<float>, ElementData<double>> element_data_;
   std::optional<SlicedMatrix> matrix_;
 };

@@ -109,10 +109,10 @@ BlockMatrix assemble(const Body& body, const DofMap& dof_map, const std::vector<
     if (!node_is_wanted[row] || !node_is_wanted[column]) return;
     const Block block = make_block();
     Block& entry = matrix.blocks[matrix.find(row, column) - matrix.blocks.data()];
-    if (!node_is_fixed(body, dof_map, row) && !node_is_fixed(body, dof_map, column)) {
-      for (int i = 0; i < 9; ++i) entry[i] += block[i];
-    } else if (row == column) {
-      entry = {1, 0, 0, 0, 1, 0, 0, 0, 1};
+    const Axes of_row = held_axes(body, dof_map, row), of_column = held_axes(body, dof_map, column);
+    for (int i = 0; i < 9; ++i) {
+      const bool is_held = has_axis(of_row, i / 3) || has_axis(of_column, i % 3);
+      entry[i] = !is_held ? entry[i] + block[i] : row == column && i % 4 == 0 ? 1 : 0;
     }
   };
   for (const int e : dof_map.slot_to_element) {

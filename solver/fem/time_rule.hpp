@@ -12,24 +12,23 @@ struct Rates {
   Vector auxiliary{};  ///< Stands for the acceleration in Newmark's formulas. The two start alike.
 };
 
-/// Generalised alpha (Chung and Hulbert, 1993), in the form that balances the forces at each step's end
-/// (Arnold and Bruls, 2007), where acceleration too is of second order. With ' a step later and b auxiliary,
+/// A rule of Newmark's family, in the form that balances the forces at each step's end (Arnold and Bruls,
+/// 2007), where acceleration too is of second order. With ' a step later and b auxiliary,
 ///
 ///     u' = u + dt v + dt^2 ((1/2 - beta) b + beta b'),    v' = v + dt ((1 - gamma) b + gamma b'),
 ///     (1 - alpha_m) b' + alpha_m b = (1 - alpha_f) a' + alpha_f a.
 class TimeRule {
  public:
+  /// The defaults are the trapezoid's.
+  explicit TimeRule(double step, double beta = 0.25, double gamma = 0.5, double alpha_m = 0,
+                    double alpha_f = 0)
+      : step_(step),
+        beta_(beta),
+        gamma_(gamma),
+        per_displacement_(1 / (beta * step * step)),
+        of_next_((1 - alpha_m) / (1 - alpha_f)),
+        of_last_(alpha_m / (1 - alpha_f)) {}
   TimeRule() : TimeRule(1) {}
-  /// A spectral radius of 1 gives the trapezoid, which damps nothing.
-  explicit TimeRule(double step, double spectral_radius = 1) : step_(step) {
-    const double alpha_f = spectral_radius / (1 + spectral_radius);
-    const double alpha_m = 3 * alpha_f - 1;
-    gamma_ = 0.5 + alpha_f - alpha_m;
-    beta_ = (gamma_ + 0.5) * (gamma_ + 0.5) / 4;
-    per_displacement_ = 1 / (beta_ * step * step);
-    of_next_ = (1 - alpha_m) / (1 - alpha_f);
-    of_last_ = alpha_m / (1 - alpha_f);
-  }
 
   KANAME_INLINE double step() const { return step_; }
 
@@ -74,5 +73,13 @@ class TimeRule {
 
   double step_, beta_, gamma_, per_displacement_, of_next_, of_last_;
 };
+
+/// That of Chung and Hulbert (1993). A spectral radius of 1 damps nothing.
+inline TimeRule generalised_alpha(double step, double spectral_radius) {
+  const double alpha_f = spectral_radius / (1 + spectral_radius);
+  const double alpha_m = 3 * alpha_f - 1;
+  const double gamma = 0.5 + alpha_f - alpha_m;
+  return TimeRule(step, (gamma + 0.5) * (gamma + 0.5) / 4, gamma, alpha_m, alpha_f);
+}
 
 }  // namespace kaname::fem

@@ -32,10 +32,12 @@ double BlockJacobi::estimate_largest_eigenvalue(const fem::Body& body) const {
   for (double residual = first; diagonal.size() < iterations && residual > 1e-12 * first;) {
     solver.multiply(vectors);
     const double alpha = residual / krylov::dot_of(level_.space(), vectors.p, vectors.q);
-    vectors.advance({static_cast<float>(alpha)});
+    vectors.alpha.put({static_cast<float>(alpha)});
+    vectors.advance();
     const double next = finish_preconditioning(vectors.z);
     const double beta = next / std::exchange(residual, next);
-    vectors.redirect({static_cast<float>(beta)});
+    vectors.beta.put({static_cast<float>(beta)});
+    vectors.redirect();
     diagonal.push_back(1 / alpha + std::exchange(carried, beta / alpha));
     beside.push_back(std::sqrt(beta) / alpha);
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "precision/scalars.hpp"
 #include "solver/fem/level.hpp"
 #include "solver/krylov/vectors.hpp"
 
@@ -12,7 +13,6 @@ struct InnerVectors {
   using Field = precision::Field<Storage, W>;
   using Real = typename Field::Real;
   using Factors = precision::PerVector<Real, W>;
-  using Dots = std::array<double, W>;
 
   InnerVectors(int nodes, int owned_nodes, fem::BlockDiagonal<Real> inverse_diagonal)
       : x("inner x", nodes),
@@ -26,11 +26,11 @@ struct InnerVectors {
   explicit InnerVectors(const fem::Level& level)
       : InnerVectors(level.nodes(), level.dof_map().owned, level.element_data<Real>().inverse_diagonal) {}
 
-  /// p = B r, with B the inverse diagonal. Returns this rank's part of r . p.
-  Dots start() const {
+  /// p = B r, with B the inverse diagonal. Sums r . p.
+  void start() const {
     count(inverse.flop + 6, 2 * r.bytes() + inverse.bytes());
-    return precision::sum_lanes<Real, W, 1>(
-        "inner start", r.items(), owned * W, KANAME_MEMBER_LAMBDA(int i) {
+    precision::sum_lanes<Real, W, 1>(
+        "inner start", r.items(), owned * W, dots.view(), KANAME_MEMBER_LAMBDA(int i) {
           const auto ri = r.load(i);
           const auto zi = inverse.template times<W>(i, ri);
           p.store(i, zi);
@@ -38,13 +38,13 @@ struct InnerVectors {
         });
   }
 
-  /// x += alpha p, r -= alpha q, z = B r. Returns this rank's part of r . z.
-  Dots advance(const Factors& alpha) const {
+  /// x += alpha p, r -= alpha q, z = B r. Sums r . z.
+  void advance() const {
     count(inverse.flop + 18, 6 * r.bytes() + q.bytes() + inverse.bytes());
-    return precision::sum_lanes<Real, W, 1>(
-        "inner update", r.items(), owned * W, KANAME_MEMBER_LAMBDA(int i) {
-          x.store(i, x.load(i) + p.load(i) * alpha.lanes(i));
-          const auto ri = r.load(i) - q.load(i) * alpha.lanes(i);
+    precision::sum_lanes<Real, W, 1>(
+        "inner update", r.items(), owned * W, dots.view(), KANAME_MEMBER_LAMBDA(int i) {
+          x.store(i, x.load(i) + p.load(i) * alpha->lanes(i));
+          const auto ri = r.load(i) - q.load(i) * alpha->lanes(i);
           const auto zi = inverse.template times<W>(i, ri);
           r.store(i, ri);
           z.store(i, zi);
@@ -52,12 +52,20 @@ struct InnerVectors {
         });
   }
 
+  /// Sums p . q.
+  void measure_curvature() const {
+    parallel::count_work(6.0 * owned * W, p.bytes() + q.bytes());
+    precision::sum_lanes<Real, W, 1>(
+        "inner curvature", owned * W, owned * W, dots.view(),
+        KANAME_MEMBER_LAMBDA(int i) { return precision::Terms<Real, 1>{dot(p.load(i), q.load(i))}; });
+  }
+
   /// p = z + beta p.
-  void redirect(const Factors& beta) const {
+  void redirect() const {
     count(6, 3 * p.bytes());
     precision::for_lanes<Real>(
         "inner direction", p.items(),
-        KANAME_MEMBER_LAMBDA(int i) { p.store(i, z.load(i) + p.load(i) * beta.lanes(i)); });
+        KANAME_MEMBER_LAMBDA(int i) { p.store(i, z.load(i) + p.load(i) * beta->lanes(i)); });
   }
 
   /// x += p, r -= q.
@@ -74,6 +82,8 @@ struct InnerVectors {
   precision::Sums<Real, W> q;
   fem::BlockDiagonal<Real> inverse;
   int owned;
+  precision::Scalars<Factors> alpha, beta;
+  precision::Scalars<precision::Totals<W>> dots;  ///< This rank's part of the last sum.
 
  private:
   void count(int flop_each, double bytes) const {

@@ -10,11 +10,11 @@ namespace kaname::multigrid {
 inline std::vector<Point> rough_load(const fem::Body& body, const fem::DofMap& dof_map, int seed = 0) {
   std::vector<Point> forces(dof_map.nodes());
   for (int node = 0; node < dof_map.nodes(); ++node) {
-    if (fem::node_is_fixed(body, dof_map, node)) continue;
     const auto [a, b] = dof_map.node_to_vertices[node];
     const auto [low, high] = body.node_key(a, b);
     Random random(low, high + (std::int64_t{seed} << 48));
     for (double& force : forces[node]) force = random.uniform(-1, 1);
+    forces[node] = fem::free_part(held_axes(body, dof_map, node), forces[node]);
   }
   return forces;
 }

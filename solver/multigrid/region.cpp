@@ -15,7 +15,7 @@ struct TravellingElement {
   std::array<std::int64_t, 4> ids;
   std::array<mesh::Images, 4> images;
   std::array<Point, 4> corners;
-  std::array<bool, 4> is_fixed;
+  std::array<fem::Axes, 4> held;
   std::int32_t material;
 };
 
@@ -51,7 +51,7 @@ void unpack(const parallel::PerRank<TravellingElement>& elements, parallel::PerR
         region.vertex_ids.push_back(element.ids[k]);
         region.vertex_images.push_back(element.images[k]);
         region.mesh.vertices.push_back(element.corners[k]);
-        region.vertex_is_fixed.push_back(element.is_fixed[k]);
+        region.vertex_to_held.push_back(element.held[k]);
       }
     }
   }
@@ -110,7 +110,7 @@ fem::Body share_out_region(const parallel::Communicator& comm, const fem::Body& 
       const int v = body.mesh.elements[e][k];
       element.ids[k] = body.vertex_ids[v];
       element.images[k] = body.vertex_images.empty() ? mesh::no_images : body.vertex_images[v];
-      element.is_fixed[k] = body.vertex_is_fixed[v] || !vertex_is_chosen[v];
+      element.held[k] = vertex_is_chosen[v] ? body.vertex_to_held[v] : fem::all_axes;
     }
     elements[rank].push_back(element);
   }
@@ -142,7 +142,7 @@ RegionLevel::RegionLevel(const fem::Body& body, const fem::Level& whole,
       from_whole(whole.comm(), outside,
                  each_once(nodes_in_line(level), level.dof_map(), [](int) { return true; })),
       to_whole(whole.comm(), nodes_in_line(level), each_once(outside, whole.dof_map(), [&](int v) {
-                 return vertex_is_chosen[v] && !body.vertex_is_fixed[v];
+                 return vertex_is_chosen[v] && body.vertex_to_held[v] != fem::all_axes;
                })) {}
 
 }  // namespace kaname::multigrid

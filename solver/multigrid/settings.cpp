@@ -2,23 +2,21 @@
 
 namespace kaname::multigrid {
 
-Settings preset_settings(Preset preset) {
+Settings preset_settings(Preset preset, double tolerance) {
   using precision::Format;
-  Settings settings{.preset = preset};
+  Settings settings{.preset = preset, .tolerance = tolerance};
+  if (preset == Preset::automatic) return settings;
+  settings.design = Design::cascade;
+  settings.outer = Format::fp64;
+  settings.assemble_coarse = false;
+  settings.region = settings.zone = Region::none;
+  settings.region_tolerance = 0.05;
+  settings.open = {};
   if (preset == Preset::pcge) {
     settings.design = Design::jacobi;
     settings.max_iterations = 50000;
     settings.newton_tolerance = 0.001;
     settings.storage = settings.arithmetic = settings.halo = Format::fp64;
-  } else if (preset == Preset::automatic) {
-    settings.design = Design::cycle;
-    settings.outer = Format::fp32;
-    settings.assemble_coarse = true;
-    settings.region = Region::ann;
-    settings.coarse_tolerance = 0.4;
-    settings.region_tolerance = 0.25;
-    settings.zone = Region::ann;
-    settings.open = {true, true, true, true, true};
   } else if (preset == Preset::mothra) {
     settings.storage = Format::fp21;
     settings.arithmetic = precision::half_is_native ? Format::fp16 : Format::fp32;

@@ -24,28 +24,31 @@ inline constexpr std::array<std::string_view, 3> design_names{"jacobi", "cascade
 enum class Region { none, rule, ann, measured };
 inline constexpr std::array<std::string_view, 4> region_names{"none", "rule", "ann", "measured"};
 
-/// The `[solver]` table of a case, with the same names.
+/// Chosen from the table in docs/performance.md.
+inline constexpr double default_tolerance = 1e-7;
+
+/// The `[solver]` table of a case, with the same names and defaults.
 struct Settings {
   Preset preset = Preset::automatic;
-  Design design = Design::cascade;
-  double tolerance = 1e-8;
+  Design design = Design::cycle;
+  double tolerance = default_tolerance;
   int max_iterations = 500;
   /// By how much CG cuts the residual between sweeps over the soil; with n steps at once, by its nth root.
   double newton_tolerance = 0.005;
   double coarse_tolerance = 0.4;
-  double region_tolerance = 0.05;
+  double region_tolerance = 0.25;
   double fine_tolerance = 0.25;
-  int smoothing_degree = 0;      ///< Of `Design::cycle`; 0 to have a trial choose it.
-  int zone_degree = 0;           ///< Likewise, of the further smoothing of the zone.
-  bool assemble_coarse = false;  ///< Whether FP32 products on 4-node elements use a stored matrix.
-  precision::Format outer = precision::Format::fp64;       ///< fp64 or fp32.
+  int smoothing_degree = 0;     ///< Of `Design::cycle`; 0 to have a trial choose it.
+  int zone_degree = 0;          ///< Likewise, of the further smoothing of the zone.
+  bool assemble_coarse = true;  ///< Whether FP32 products on 4-node elements use a stored matrix.
+  precision::Format outer = precision::Format::fp32;       ///< fp64 or fp32.
   precision::Format storage = precision::Format::fp32;     ///< fp64, fp32 or fp21.
   precision::Format arithmetic = precision::Format::fp32;  ///< fp64, fp32 or fp16.
   precision::Format halo = precision::Format::fp32;        ///< fp64, fp32 or fp16.
   int steps_at_once = 1;                                   ///< 1, 2 or 4.
-  Region region = Region::none;
+  Region region = Region::ann;
   std::optional<double> region_fraction;
-  Region zone = Region::none;
+  Region zone = Region::ann;
   std::string network;  ///< A path; empty for the built-in one.
 
   /// The settings that a trial has yet to choose: those of `auto` that the case does not give.
@@ -55,10 +58,10 @@ struct Settings {
     bool arithmetic = false;
     bool halo = false;
     bool steps_at_once = false;
-  } open;
+  } open{true, true, true, true, true};
 };
 
 /// All settings as a preset has them.
-Settings preset_settings(Preset preset);
+Settings preset_settings(Preset preset, double tolerance = default_tolerance);
 
 }  // namespace kaname::multigrid

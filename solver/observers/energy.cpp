@@ -69,7 +69,7 @@ double work_of_ground(const Array<double>& masses, const Point& acceleration,
 /// Replaces `force`, this rank's part of that of the true stresses, with the present one, and gives the work
 /// of their mean.
 double renew_stress_force(const State& state, const Field<double>& force, const Field<double>& increment) {
-  const terms::Solid::SpringForces springs = state.springs;
+  const terms::SpringForces springs = state.springs;
   Kokkos::Array<Field<double>, materials::mechanisms> relaxed;
   Kokkos::Array<double, materials::mechanisms> growth{};
   for (int l = 0; l < materials::mechanisms; ++l) {
@@ -192,8 +192,8 @@ void EnergyBalance::add_step() {
 Energies EnergyBalance::energies() const {
   const State& state = parts_->state;
   const fem::Level& level = state.model.level;
-  std::array<double, 2> stored =
-      terms::stored_energies(level, state.solid.memory(), parts_->scales, state.displacement, state.velocity);
+  std::array<double, 2> stored{terms::mass_product(level, state.velocity, state.velocity) / 2,
+                               terms::stored_energy(state.solid, parts_->scales, state.displacement)};
   level.comm().sum(stored);
   const std::vector<double> work = parts_->total_work();
   const double numerical = parts_->rule_dissipates() ? work[3] - stored[0] : 0;

@@ -185,8 +185,8 @@ const std::vector<double>& StressGauges::areas() const { return parts_->areas; }
 std::vector<StressGauges::Values> StressGauges::read() {
   Parts& p = *parts_;
   const State& state = p.state;
-  terms::read_packs(state.model.level, state.solid.memory(), p.packs, state.displacement, state.acceleration,
-                    state.base.acceleration, p.readings);
+  terms::read_packs(state.solid, p.packs, state.displacement, state.acceleration, state.base.acceleration,
+                    p.readings);
   p.sum_terms();
   const std::vector<double> table = p.collector.sum(precision::download(p.values), gauge_values);
   std::vector<Values> gauges(table.size() / gauge_values);

@@ -17,7 +17,8 @@ Values measure_difficulty(const Neighbourhood& around) {
   for (int axis = 0; axis < 3; ++axis) {
     // Solving for no load from a translation, x is the error itself.
     std::vector<Point> x(level.nodes());
-    for (int v = 0; v < errors.size(); ++v) x[vertex_to_node[v]][axis] = body.vertex_is_fixed[v] ? 0 : 1;
+    for (int v = 0; v < errors.size(); ++v)
+      x[vertex_to_node[v]][axis] = fem::has_axis(body.vertex_to_held[v], axis) ? 0 : 1;
     vectors.p.upload(x);
     vectors.x.set_zero();
     vectors.r.set_zero();

@@ -76,7 +76,8 @@ std::vector<Values> feature_columns(const Neighbourhood& around) {
   const Values farther = around.ring_mean(near, stiffness, 3);
   const Values most = around.ring_max(ratio);
   const Values least = around.ring_max(negated(ratio));
-  const Values fixed(body.vertex_is_fixed.begin(), body.vertex_is_fixed.end());
+  Values fixed;
+  for (const fem::Axes held : body.vertex_to_held) fixed.push_back(held == fem::all_axes ? 1 : 0);
   return {ratio,
           bulk,
           contrast,

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <array>
-
 #include "solver/terms/solid.hpp"
 
 /// What can be read off the elements of a quadratic level once a step is accepted. Nothing here is
@@ -16,7 +14,7 @@ struct Reading {
 };
 
 /// Reads all `SoilMemory::lanes` elements of each listed pack in turn. `base` is added to accelerations.
-void read_packs(const fem::Level& level, const SoilMemory& memory, const precision::Array<int>& packs,
+void read_packs(const Solid& solid, const precision::Array<int>& packs,
                 const precision::Field<double>& displacement, const precision::Field<double>& acceleration,
                 const Point& base, const precision::Array<Reading>& readings);
 
@@ -28,10 +26,8 @@ void raise_strain_peaks(const fem::Level& level, const precision::Field<double>&
 double mass_product(const fem::Level& level, const precision::Field<double>& a,
                     const precision::Field<double>& b);
 
-/// The kinetic energy and that of the springs in this rank's elements. Each material's springs are scaled.
-std::array<double, 2> stored_energies(const fem::Level& level, const SoilMemory& memory,
-                                      const precision::Array<double>& material_to_scale,
-                                      const precision::Field<double>& displacement,
-                                      const precision::Field<double>& velocity);
+/// That of the stresses in this rank's elements. Each material's is scaled.
+double stored_energy(const Solid& solid, const precision::Array<double>& material_to_scale,
+                     const precision::Field<double>& displacement);
 
 }  // namespace kaname::terms

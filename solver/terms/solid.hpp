@@ -1,7 +1,6 @@
 #pragma once
 
-#include "solver/fem/level.hpp"
-#include "solver/materials/springs.hpp"
+#include "solver/terms/laws.hpp"
 
 namespace kaname::terms {
 
@@ -14,25 +13,22 @@ struct SoilMemory {
   static constexpr int tangent_floats = 4 * 15 * fem::batch_size;
 
   struct Pack {
-    std::int64_t history = 0;  ///< Where the total strain starts; each spring's elastic strain follows.
+    std::int64_t history = 0;  ///< Where the total strain starts; the law's layers follow.
     std::int64_t tangent = 0;  ///< Where its lanes of its batch's tangents start.
-    int first_spring = 0;
-    int springs = 0;
-    int yielded = 0;  ///< The springs from this one on have never yielded, and have the total strain.
-    bool has_secants = false;
+    materials::Needs needs;
+    int depth = 0;  ///< How many layers are in use.
   };
 
   precision::Array<Pack> packs;
-  precision::Array<materials::Spring> springs;
   precision::Array<materials::Moduli> moduli;
   precision::Array<float> history;
-  precision::Array<float> peaks;  ///< The greatest strain so far; empty if no soil has reduced loops.
+  precision::Array<float> peaks;  ///< Empty if no law keeps them.
   precision::PerColumn<precision::Array<float>>
       tangents;  ///< The derivative of each point's `InelasticStress`.
 
-  KANAME_INLINE float* strain(const Pack& pack, int spring, int point) const {
-    const int layer = spring < 0 ? 0 : spring + 1;
-    return history.data() + pack.history + layer * strain_floats + point * (strain_floats / 4);
+  /// Layer -1 is the total strain.
+  KANAME_INLINE float* strain(const Pack& pack, int layer, int point) const {
+    return history.data() + pack.history + (layer + 1) * strain_floats + point * (strain_floats / 4);
   }
   KANAME_INLINE static std::size_t peak_place(std::size_t slot, std::size_t point) {
     return (slot / fem::batch_size * 4 + point) * fem::batch_size + slot % fem::batch_size;
@@ -44,59 +40,49 @@ struct SoilMemory {
   }
 };
 
-/// The true stresses of a quadratic level, in FP64, for the current step and those solved with it.
-class Solid {
+/// This rank's part of the force of the springs, and of what they feed each relaxation mechanism.
+struct SpringForces {
+  precision::Sums<double> total;
+  precision::Sums<double> feed[materials::mechanisms];
+};
+
+/// The inertia and the true stresses of a quadratic level's elements, in FP64.
+class Solid : public Term {
  public:
-  /// `materials` go with the body's moduli. Collective.
-  Solid(const fem::Level& level, const fem::Body& body, const std::vector<materials::Material>& materials,
-        int steps_at_once);
+  /// Collective.
+  Solid(const fem::Level& level, const fem::Body& body, Laws laws, int steps_at_once);
 
   /// Whether any rank has an element that can yield.
   bool yields() const { return yields_; }
+  const fem::Level& level() const { return level_; }
+  const Laws& laws() const { return laws_; }
   const SoilMemory& memory() const { return memory_; }
 
-  /// The trial motion of successive steps from the accepted state.
-  struct Trial {
-    precision::MultiVector increment;  ///< Of displacement, within each step.
-    precision::MultiVector velocity;   ///< At each step's end, like `acceleration`.
-    precision::MultiVector acceleration;
-  };
-
-  /// For each step, M a + C v + the change of the stresses' force since the accepted state. Leaves the
-  /// history alone; with `keep_tangent`, keeps the derivatives for `apply_tangent`. Collective.
-  void trial_forces(const Trial& trial, bool keep_tangent, const precision::MultiSums& forces) const;
-
-  /// For each step, the derivative of its trial force by its own increment, times `in`. Collective.
-  template <class Real>
-  void apply_tangent(const precision::PerColumn<precision::Field<Real>>& in,
-                     const precision::PerColumn<precision::Sums<Real>>& out) const;
-
-  /// M a + C v. Collective.
-  void inertial_force(const precision::Field<double>& acceleration, const precision::Field<double>& velocity,
-                      const precision::Sums<double>& force) const;
-
-  /// This rank's part of the force of the springs, and of what they feed each relaxation mechanism.
-  struct SpringForces {
-    precision::Sums<double> total;
-    precision::Sums<double> feed[materials::mechanisms];
-  };
+  void add_force(fem::ElementSet set, const Trial& trial, const precision::MultiSums& out) const override;
+  void add_inertia(fem::ElementSet set, const Trial& trial, const precision::MultiSums& out) const override;
+  void add_tangent(fem::ElementSet set, const precision::MultiVector& in,
+                   const precision::MultiSums& out) const override;
+  void add_tangent(fem::ElementSet set, const precision::PerColumn<precision::Field<float>>& in,
+                   const precision::PerColumn<precision::Sums<float>>& out) const override;
 
   /// Moves the history on by an increment that ends at `displacement`. The forces are those of the history
   /// as it was rounded for storage.
   void commit(const precision::Field<double>& increment, const precision::Field<double>& displacement,
               const SpringForces& forces);
 
-  /// The kernels; public because CUDA wants that of a function with a lambda.
-  template <int Steps, bool WithTangent>
-  void add_trial_forces(fem::ElementSet set, const Trial& trial, const precision::MultiSums& forces) const;
-  void count_springs();
+  /// Kernels; public because CUDA wants that of a function with a lambda.
+  template <class Real>
+  void multiply(fem::ElementSet set, const precision::PerColumn<precision::Field<Real>>& in,
+                const precision::PerColumn<precision::Sums<Real>>& out) const;
+  void count_layers();
 
  private:
   const fem::Level& level_;
+  Laws laws_;
   SoilMemory memory_;
   bool yields_ = false;
   double soil_elements_ = 0;
-  double live_springs_ = 0;  ///< Over all Gauss points: those that have yielded, which a sweep must visit.
+  double live_layers_ = 0;  ///< Over all Gauss points: those in use, which a sweep must visit.
 };
 
 }  // namespace kaname::terms

@@ -66,22 +66,49 @@ KANAME_INLINE void store_strain(float* to, const materials::Deviator<Doubles>& s
   for (int i = 0; i < 5; ++i) store_floats(to, i, strain[i]);
 }
 
-KANAME_INLINE materials::Secant<Doubles> secant_at(const SoilMemory& memory, const SoilMemory::Pack& pack,
-                                                   const Doubles& peak) {
-  return materials::Secant<Doubles>::at(&memory.springs(pack.first_spring), pack.springs, peak);
-}
+/// One Gauss point of each of a pack's elements, as a law sees it.
+struct PackHistory {
+  static constexpr double rounding = 0x1p-23;
 
-/// That of the accepted state.
-KANAME_INLINE materials::Secant<Doubles> stored_secant(const SoilMemory& memory, const SoilMemory::Pack& pack,
-                                                       int slot, int point) {
-  return secant_at(memory, pack, load_floats(memory.peak(slot, point), 0));
-}
+  KANAME_INLINE PackHistory(const SoilMemory& memory, const SoilMemory::Pack& pack, int slot, int point)
+      : strains(memory.strain(pack, -1, point)),
+        peaks(pack.needs.peak ? memory.peak(slot, point) : nullptr),
+        layers(pack.needs.layers),
+        depth(pack.depth) {}
+
+  KANAME_INLINE float* at(int layer) const { return strains + (layer + 1) * SoilMemory::strain_floats; }
+  KANAME_INLINE materials::Deviator<Doubles> total() const { return load_strain(strains); }
+  KANAME_INLINE materials::Deviator<Doubles> layer(int s) const {
+    // The next pack's history starts where one more layer would.
+    precision::prefetch<sizeof(float) * SoilMemory::strain_floats / 4>(at(layers + s));
+    return load_strain(s < depth ? at(s) : strains);
+  }
+  KANAME_INLINE materials::Deviator<Doubles> keep(int s, const materials::Deviator<Doubles>& strain) const {
+    store_strain(at(s), strain);
+    return load_strain(at(s));
+  }
+  KANAME_INLINE Doubles peak() const { return load_floats(peaks, 0); }
+  KANAME_INLINE void keep_peak(const Doubles& value) const { store_floats(peaks, 0, value); }
+
+  float* strains;
+  float* peaks;
+  int layers;
+  int depth;
+};
 
 template <class Real, class V>
 KANAME_INLINE void gather_nodes(const precision::Field<Real>& field, const int* nodes,
                                 precision::Triple<V> (&u)[10]) {
   for (int n = 0; n < 10; ++n)
     u[n] = field.template gather<precision::lane_count<V>>(nodes + n * fem::batch_size);
+}
+
+KANAME_INLINE void strains_of(const fem::Element<Doubles>& element,
+                              const precision::Field<double>& displacement, const int* nodes,
+                              materials::Tensor<Doubles> (&strain)[4]) {
+  precision::Triple<Doubles> u[10];
+  gather_nodes(displacement, nodes, u);
+  fem::corner_strains(element, u, strain);
 }
 
 template <class Real, class V>

@@ -1,5 +1,4 @@
 #include "solver/fem/operation_counts.hpp"
-#include "solver/fem/product.hpp"
 #include "solver/terms/solid_points.hpp"
 
 namespace kaname::terms {
@@ -28,11 +27,10 @@ KANAME_INLINE Deviator<V> tangent_times(const float* tangent, const Deviator<V>&
 }  // namespace
 
 template <class Real>
-void Solid::apply_tangent(const precision::PerColumn<precision::Field<Real>>& in,
-                          const precision::PerColumn<precision::Sums<Real>>& out) const {
+void Solid::multiply(fem::ElementSet set, const precision::PerColumn<precision::Field<Real>>& in,
+                     const precision::PerColumn<precision::Sums<Real>>& out) const {
   using V = precision::Lanes<Real>;
   constexpr int L = precision::native_lanes<Real>;
-  const parallel::Phase phase("tangent product");
   const SoilMemory memory = memory_;
   const fem::ElementData<Real> data = level_.element_data<Real>();
   const fem::Batched<int> slot_to_nodes = level_.elements().nodes();
@@ -48,13 +46,13 @@ void Solid::apply_tangent(const precision::PerColumn<precision::Field<Real>>& in
       // Each pack asks for its share of the next batch's tangents, in two halves.
       constexpr int half = 30 * L;
       const float* ahead = memory.tangent(pack, k, 4) + 59 * (slot % batch_size);
-      if (pack.springs > 0) precision::prefetch<sizeof(float) * half>(ahead);
+      if (pack.needs.yields) precision::prefetch<sizeof(float) * half>(ahead);
       gather_nodes(in[k], nodes, u);
       fem::corner_strains(element, u, t);
-      if (pack.springs > 0) precision::prefetch<sizeof(float) * half>(ahead + half);
-      if (pack.springs > 0) point_strains(t, points);
+      if (pack.needs.yields) precision::prefetch<sizeof(float) * half>(ahead + half);
+      if (pack.needs.yields) point_strains(t, points);
       fem::weigh_elastic_stress(element, t);
-      if (pack.springs > 0) {
+      if (pack.needs.yields) {
         for (int q = 0; q < 4; ++q) points[q] = tangent_times(memory.tangent(pack, k, q), points[q]);
         subtract_inelastic(element, points, t);
       }
@@ -63,13 +61,8 @@ void Solid::apply_tangent(const precision::PerColumn<precision::Field<Real>>& in
       scatter_nodes(f, nodes, out[k]);
     }
   };
-  const auto add = [&](fem::ElementSet set) {
-    for (int k = 0; set == fem::ElementSet::interface && k < in.count; ++k) {
-      fem::Product<Real, 1>::add_dashpots(level_, level_.rule().damping_weight(), in[k], out[k]);
-    }
-    level_.elements().template run<L>("tangent product", set, kernel);
-  };
-  level_.accumulate(out, precision::Format::fp64, add, [] {});
+  level_.elements().template run<L>("tangent product", set, kernel);
+  if (set == fem::ElementSet::interface) return;
   parallel::count_work(
       in.count * (level_.element_count() * (fem::flop::coefficients + fem::flop::tet10_product + 30.0) +
                   soil_elements_ * (point_transfer_flop + 4 * 45)),
@@ -77,8 +70,14 @@ void Solid::apply_tangent(const precision::PerColumn<precision::Field<Real>>& in
           in.count * (in[0].bytes() + 3 * out[0].bytes() + 60 * sizeof(float) * soil_elements_));
 }
 
-template void Solid::apply_tangent(const precision::MultiVector&, const precision::MultiSums&) const;
-template void Solid::apply_tangent(const precision::PerColumn<precision::Field<float>>&,
-                                   const precision::PerColumn<precision::Sums<float>>&) const;
+void Solid::add_tangent(fem::ElementSet set, const precision::MultiVector& in,
+                        const precision::MultiSums& out) const {
+  multiply(set, in, out);
+}
+
+void Solid::add_tangent(fem::ElementSet set, const precision::PerColumn<precision::Field<float>>& in,
+                        const precision::PerColumn<precision::Sums<float>>& out) const {
+  multiply(set, in, out);
+}
 
 }  // namespace kaname::terms

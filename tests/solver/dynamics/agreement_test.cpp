@@ -51,7 +51,8 @@ struct Pier {
   std::vector<History> reference() const {
     const auto world = Communicator::world();
     std::vector<History> velocities(receivers().size());
-    if (world.is_root()) velocities = outcome(Communicator::self(), preset_settings(Preset::pcge)).velocities;
+    if (world.is_root())
+      velocities = outcome(Communicator::self(), preset_settings(Preset::pcge, 1e-8)).velocities;
     for (History& history : velocities) world.broadcast(history);
     return velocities;
   }
@@ -62,7 +63,7 @@ double difference(const std::vector<History>& got, const std::vector<History>& e
 }
 
 Settings gamera(int steps_at_once = 1) {
-  Settings settings = preset_settings(Preset::gamera);
+  Settings settings = preset_settings(Preset::gamera, 1e-8);
   settings.steps_at_once = steps_at_once;
   return settings;
 }
@@ -106,8 +107,9 @@ void expect_transprecision_to_cost_little(const Pier& pier, Variants variants = 
 }
 
 TEST(ParallelAgreement, EveryFeatureAloneAndTogetherMatchesPcge) {
-  Variants variants{
-      {"pcge", preset_settings(Preset::pcge)}, {"two steps", gamera(2)}, {"all low", lowest_precision(1)}};
+  Variants variants{{"pcge", preset_settings(Preset::pcge, 1e-8)},
+                    {"two steps", gamera(2)},
+                    {"all low", lowest_precision(1)}};
   (variants["storage"] = gamera()).storage = Format::fp21;
   (variants["arithmetic"] = gamera()).arithmetic = Format::fp16;
   (variants["halo"] = gamera()).halo = Format::fp16;
@@ -115,7 +117,7 @@ TEST(ParallelAgreement, EveryFeatureAloneAndTogetherMatchesPcge) {
 }
 
 TEST(ParallelAgreement, TheCycleMatchesPcgeInEveryPrecision) {
-  const Settings automatic = preset_settings(Preset::automatic);
+  const Settings automatic = preset_settings(Preset::automatic, 1e-8);
   Variants variants{{"auto", automatic}, {"all low", lowest_precision(4)}};
   variants["all low"].design = multigrid::Design::cycle;
   (variants["fp64"] = automatic).storage = Format::fp64;
@@ -134,7 +136,7 @@ TEST(ParallelAgreement, HoldsOnARigidBase) {
 }
 
 TEST(ParallelAgreement, NoMotionGivesZeros) {
-  for (const Settings& settings : {preset_settings(Preset::pcge), gamera(), lowest_precision(4)}) {
+  for (const Settings& settings : {preset_settings(Preset::pcge, 1e-8), gamera(), lowest_precision(4)}) {
     const Outcome outcome = Pier{.peak = 0}.outcome(Communicator::world(), settings);
     EXPECT_EQ(test::length(outcome.velocities[0]) + test::length(outcome.velocities[1]), 0);
     EXPECT_EQ(outcome.statistics.precision_fallbacks, 0);
@@ -145,7 +147,7 @@ TEST(ParallelAgreement, RanksWithNoElementsChangeNothing) {
   const auto world = Communicator::world();
   const Pier pier{.steps = 7, .kind = MotionKind::within};
   const std::vector<History> reference = pier.reference();
-  for (const Settings& settings : {gamera(), lowest_precision(4), preset_settings(Preset::automatic)}) {
+  for (const Settings& settings : {gamera(), lowest_precision(4), preset_settings(Preset::automatic, 1e-8)}) {
     Problem problem = pier.problem(Communicator::self(), settings);
     if (world.rank() != world.size() / 2) {
       problem.part = {.mesh = {.material_names = problem.part.mesh.material_names},
@@ -166,21 +168,21 @@ TEST(Robustness, ShakingOfFiveGFindsOneEquilibrium) {
   expect_agreement({.clay_vp = 1400, .peak = 50, .steps = 41},
                    {{"gamera", gamera()},
                     {"everything", lowest_precision(4)},
-                    {"auto", preset_settings(Preset::automatic)}});
+                    {"auto", preset_settings(Preset::automatic, 1e-8)}});
 }
 
 TEST(Robustness, NearlyPlasticSoilFindsOneEquilibriumInLongSteps) {
   expect_agreement({.clay_vp = 1400, .peak = 20, .max_damping = 0.45, .step = 0.04},
                    {{"gamera", gamera()},
                     {"everything", lowest_precision(4)},
-                    {"auto", preset_settings(Preset::automatic)}});
+                    {"auto", preset_settings(Preset::automatic, 1e-8)}});
 }
 
 // The pulse leaves the ground moving steadily, so the load shrinks while the displacements grow.
 TEST(Robustness, YieldedGroundSettlesInALongQuietTail) {
   for (const auto& [kind, settings] : {std::pair{MotionKind::outcrop, gamera()},
                                        {MotionKind::within, gamera(4)},
-                                       {MotionKind::outcrop, preset_settings(Preset::automatic)}}) {
+                                       {MotionKind::outcrop, preset_settings(Preset::automatic, 1e-8)}}) {
     const Pier pier{.steps = 1200, .kind = kind};
     const Problem problem = pier.problem(Communicator::self(), settings);
     Point steady = -problem.step / 2 * problem.acceleration[0];

@@ -31,7 +31,8 @@ TEST(FreeField, ComesToRestAfterYielding) {
   const std::vector<mesh::SideProfile> profile{{{.material = 0, .top = 0, .element_size = 4}}};
   for (const double peak : {0.1, 1.0, 10.0}) {
     for (const auto& impedances : {std::vector{Point{4e5, 4e5, 3e6}}, std::vector<Point>()}) {
-      Columns columns(profile, -8, {column_clay}, {}, fem::TimeRule(column_step), impedances);
+      Columns columns(profile, -8, {column_clay}, terms::Laws({column_clay}), {}, fem::TimeRule(column_step),
+                      impedances);
       shake_with_pulse(columns, (impedances.empty() ? 10 : 1) * peak, 20);
       EXPECT_LT(norm(surface_velocity(columns, 0)), 1e-7 * peak);
     }
@@ -43,10 +44,12 @@ TEST(FreeField, AColumnMovesAsItWouldAlone) {
   const std::vector<materials::Material> materials{column_clay, {.vs = 400, .vp = 900, .density = 2000}};
   const std::vector<mesh::SideProfile> profiles{{{1, 0, 8}}, {{1, -5, 3}, {0, 0, 2}}, {{0, 0, 4}}};
   const std::vector<Point> impedances{{8e5, 8e5, 2e6}, {9e5, 9e5, 2e6}, {4e5, 4e5, 3e6}};
-  Columns together(profiles, -8, materials, {}, fem::TimeRule(column_step), impedances);
+  Columns together(profiles, -8, materials, terms::Laws(materials), {}, fem::TimeRule(column_step),
+                   impedances);
   shake_with_pulse(together, 1, 0.6);
   for (int c = 0; c < 3; ++c) {
-    Columns alone({&profiles[c], 1}, -8, materials, {}, fem::TimeRule(column_step), {impedances[c]});
+    Columns alone({&profiles[c], 1}, -8, materials, terms::Laws(materials), {}, fem::TimeRule(column_step),
+                  {impedances[c]});
     shake_with_pulse(alone, 1, 0.6);
     EXPECT_GT(norm(surface_velocity(alone, 0)), 0.1);
     EXPECT_EQ(surface_velocity(together, c), surface_velocity(alone, 0));

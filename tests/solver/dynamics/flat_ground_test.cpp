@@ -126,7 +126,7 @@ void expect_exact_answer(MotionKind kind, double damping, double width) {
   shake_all_axes(problem);
   const History exact = exact_velocity(site, problem);
   for (const Preset preset : {Preset::gamera, Preset::automatic}) {
-    problem.solver = multigrid::preset_settings(preset);
+    problem.solver = multigrid::preset_settings(preset, 1e-8);
     const std::vector<History> got = site.surface_velocities(problem);
     double corners = 0;
     for (int r = 1; r < got.size(); ++r) corners = test::worse(corners, worst_axis_error(got[r], exact));
@@ -206,7 +206,7 @@ TEST(FlatGround, YieldingMatchesAnIndependentColumn) {
   EXPECT_GT(test::measured("peak strain", column.peak_strain), 5 * site.materials[0].reference_strain);
 
   for (const Preset preset : {Preset::gamera, Preset::automatic}) {
-    problem.solver = multigrid::preset_settings(preset);
+    problem.solver = multigrid::preset_settings(preset, 1e-8);
     const std::vector<History> got = site.surface_velocities(problem);
     const auto error = [&](int r) {
       return test::relative_error(below_5_hz(got[r], problem.step), expected);
@@ -227,7 +227,7 @@ TEST(FlatGround, ComesToRestAfterYielding) {
   for (const auto& [preset, steps_at_once] :
        {std::pair{Preset::gamera, 1}, {Preset::gamera, 4}, {Preset::automatic, 1}}) {
     Problem problem = site.problem(0.01, 2000);
-    problem.solver = multigrid::preset_settings(preset);
+    problem.solver = multigrid::preset_settings(preset, 1e-8);
     problem.solver.tolerance = 1e-8;
     problem.solver.steps_at_once = steps_at_once;
     shake(problem, [](double t) { return Wavelet{2, 1.2}.acceleration(t) * Point{8, 3, 2}; });

@@ -43,7 +43,7 @@ inline Problem problem_on(const Communicator& comm, mesh::Mesh whole,
           .materials = std::move(materials),
           .step = step,
           .steps = steps,
-          .solver = multigrid::preset_settings(multigrid::Preset::gamera)};
+          .solver = multigrid::preset_settings(multigrid::Preset::gamera, 1e-8)};
 }
 
 inline void shake(Problem& problem, const std::function<Point(double)>& acceleration) {

@@ -39,7 +39,7 @@ TEST(ParallelResidence, AStepAllocatesNoArrayAndCopiesNoneToOrFromTheHost) {
   shake(problem, [](double time) { return Point{300 * time, 0, 0}; });
   for (const auto preset :
        {multigrid::Preset::automatic, multigrid::Preset::mothra, multigrid::Preset::pcge}) {
-    problem.solver = multigrid::preset_settings(preset);
+    problem.solver = multigrid::preset_settings(preset, 1e-8);
     Simulation simulation(Communicator::world(), problem);
     for (int step = 0; step < 3; ++step) simulation.advance();
     const DeviceTraffic traffic;

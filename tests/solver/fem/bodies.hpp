@@ -16,7 +16,7 @@ inline fem::Body free_body(const mesh::Part& part, const std::vector<materials::
                            double step) {
   fem::Body body{.mesh = part.mesh,
                  .vertex_ids = part.vertex_ids,
-                 .vertex_is_fixed = std::vector<bool>(part.vertex_ids.size()),
+                 .vertex_to_held = std::vector<fem::Axes>(part.vertex_ids.size()),
                  .rule = fem::TimeRule(step)};
   for (const materials::Material& material : materials)
     body.moduli.push_back(
@@ -40,7 +40,7 @@ inline mesh::Part distorted_ground(const parallel::Communicator& comm = parallel
 inline fem::Body held_body(const mesh::Part& part, const std::vector<materials::Material>& materials) {
   fem::Body body = free_body(part, materials, 0.01);
   for (std::size_t v = 0; v < part.mesh.vertices.size(); ++v)
-    body.vertex_is_fixed[v] = part.mesh.vertices[v][2] < part.bounds.min[2] + 1e-6;
+    body.vertex_to_held[v] = part.mesh.vertices[v][2] < part.bounds.min[2] + 1e-6 ? fem::all_axes : 0;
   for (const mesh::BoundaryFace& face : part.faces) {
     const double size = 1e6 * static_cast<double>(1 + part.element_ids[face.element] % 3);
     if (face.axis != 2) body.dashpots.push_back({face.element, face.corners, size * Point{2, 7, 3}});

@@ -37,7 +37,7 @@ TEST(TimeRule, IsOfSecondOrderInAccelerationToo) {
                        (std::cos(damped * end) - damping * omega / damped * std::sin(damped * end));
   for (const double radius : {0.0, 0.5, 0.8, 1.0}) {
     const auto error = [&](int steps) {
-      Oscillator mass{TimeRule(end / steps, radius), omega, damping};
+      Oscillator mass{generalised_alpha(end / steps, radius), omega, damping};
       mass.advance(steps);
       return std::abs(mass.rates.acceleration - exact);
     };
@@ -47,7 +47,7 @@ TEST(TimeRule, IsOfSecondOrderInAccelerationToo) {
 
 TEST(TimeRule, ShrinksWhatTheStepCannotResolveByTheSpectralRadius) {
   for (const double radius : {0.3, 0.5, 0.8}) {
-    Oscillator mass{TimeRule(1, radius), 1e6};
+    Oscillator mass{generalised_alpha(1, radius), 1e6};
     mass.advance(200);
     const double before = mass.rates.auxiliary;
     mass.advance(1);
@@ -57,7 +57,7 @@ TEST(TimeRule, ShrinksWhatTheStepCannotResolveByTheSpectralRadius) {
 
 TEST(TimeRule, HardlyDampsWhatIsResolved) {
   const auto damping = [](double radius, int steps_per_period) {
-    Oscillator mass{TimeRule(1.0 / steps_per_period, radius), 2 * pi};
+    Oscillator mass{generalised_alpha(1.0 / steps_per_period, radius), 2 * pi};
     mass.advance(100 * steps_per_period);
     return -std::log(std::hypot(mass.displacement, mass.rates.velocity / mass.omega)) / (200 * pi);
   };

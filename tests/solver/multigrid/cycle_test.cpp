@@ -138,7 +138,7 @@ Solution solve_box(const fem::Body& body, const Settings& settings, const std::v
 
 TEST(ParallelCycle, AZoneAroundThinWallsSavesIterationsAndNeitherItNorFp32ChangesTheAnswer) {
   const fem::Body body = buried_box(Communicator::world(), 0.2);
-  Settings settings = preset_settings(Preset::automatic);
+  Settings settings = preset_settings(Preset::automatic, 1e-8);
   settings.smoothing_degree = 1;
   settings.zone = Region::none;
   settings.outer = Format::fp64;
@@ -164,7 +164,7 @@ TEST(ParallelCycle, TheTrialFindsACheapDegreeAndLeavesNoTrace) {
     const fem::Body body = buried_box(comm, wall);
     const fem::Level level(comm, body, fem::Order::quadratic);
     const auto flop_with = [&](int degree) {
-      Settings settings = preset_settings(Preset::automatic);
+      Settings settings = preset_settings(Preset::automatic, 1e-8);
       settings.smoothing_degree = degree;
       settings.open = {};
       Solver solver(body, level, settings, {});

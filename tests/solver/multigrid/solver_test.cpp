@@ -57,7 +57,7 @@ struct System {
 };
 
 Settings with_formats(Format storage, Format arithmetic, Format halo, int steps_at_once = 1) {
-  Settings settings = preset_settings(Preset::gamera);
+  Settings settings = preset_settings(Preset::gamera, 1e-8);
   std::tie(settings.storage, settings.arithmetic, settings.halo) = std::tuple(storage, arithmetic, halo);
   settings.steps_at_once = steps_at_once;
   return settings;

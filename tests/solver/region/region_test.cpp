@@ -30,7 +30,7 @@ fem::Body ground_with_block(const Communicator& comm, double block_vs = 2100, do
 }
 
 multigrid::Settings with_region(Region region) {
-  multigrid::Settings settings = multigrid::preset_settings(multigrid::Preset::gamera);
+  multigrid::Settings settings = multigrid::preset_settings(multigrid::Preset::gamera, 1e-8);
   settings.region = region;
   return settings;
 }
@@ -58,7 +58,7 @@ TEST(Features, DoNotDependOnUnitsPositionRotationOrNumbering) {
   }
   std::ranges::reverse(other.mesh.vertices);
   std::ranges::reverse(other.vertex_ids);
-  std::reverse(other.vertex_is_fixed.begin(), other.vertex_is_fixed.end());
+  std::reverse(other.vertex_to_held.begin(), other.vertex_to_held.end());
   std::ranges::reverse(other.mesh.element_to_material);
   std::ranges::reverse(other.mesh.elements);
   for (mesh::Tetrahedron& t : other.mesh.elements) t = {last - t[1], last - t[0], last - t[3], last - t[2]};
@@ -200,7 +200,7 @@ TEST(ParallelRegion, SavesCoarseIterationsAndNeverChangesTheAnswerEvenWithRandom
   EXPECT_LT(test::relative_error(helped.x, plain.x), 1e-8);
 
   const test::Scratch scratch;
-  multigrid::Settings settings = multigrid::preset_settings(multigrid::Preset::mothra);
+  multigrid::Settings settings = multigrid::preset_settings(multigrid::Preset::mothra, 1e-8);
   settings.region = Region::ann;
   settings.network = scratch.path() / "random.h5";
   settings.region_fraction = 0.3;

@@ -6,6 +6,8 @@
 
 #include "core/random.hpp"
 #include "solver/fem/product.hpp"
+#include "solver/materials/springs.hpp"
+#include "solver/terms/dashpots.hpp"
 #include "tests/solver/fem/bodies.hpp"
 #include "tests/support/reference.hpp"
 
@@ -34,7 +36,7 @@ struct Specimen {
   Specimen(fem::Body input, const std::vector<Material>& materials, int steps = 1)
       : body(std::move(input)),
         level(parallel::Communicator::self(), body, fem::Order::quadratic),
-        soil(level, body, materials, steps),
+        soil(level, body, Laws(materials), steps),
         displacement(level.nodes()),
         springs{.total = {"total", level.nodes()}} {
     for (auto& feed : springs.feed) feed = {"feed", level.nodes()};
@@ -53,24 +55,26 @@ struct Specimen {
   std::vector<Nodal> trial(const std::vector<Nodal>& increments) const {
     const auto steps = static_cast<int>(increments.size());
     const double rate = body.rule.damping_weight();
-    Solid::Trial motion{{.count = steps}, {.count = steps}, {.count = steps}};
+    Trial motion{{.count = steps}, {.count = steps}, {.count = steps}};
     for (int k = 0; k < steps; ++k) {
       motion.increment[k] = test::field_of(increments[k]);
       motion.velocity[k] = test::field_of(test::plus(Nodal(level.nodes()), rate, increments[k]));
       motion.acceleration[k] = test::field_of(test::plus(Nodal(level.nodes()), rate * rate, increments[k]));
     }
     const auto forces = precision::allocate<precision::Sums<double>>("forces", level.nodes(), steps);
-    soil.trial_forces(motion, true, forces);
-    std::vector<Nodal> all(steps);
-    for (int k = 0; k < steps; ++k) all[k] = forces[k].download();
-    return all;
+    all.forces(motion, forces);
+    std::vector<Nodal> each(steps);
+    for (int k = 0; k < steps; ++k) each[k] = forces[k].download();
+    return each;
   }
 
   fem::Body body;
   fem::Level level;
   Solid soil;
+  Dashpots dashpots{level};
+  Terms all{level, {&dashpots, &soil}};
   Nodal displacement;
-  Solid::SpringForces springs;
+  SpringForces springs;
 };
 
 /// Yielding soil on elastic rock, both damped.
@@ -116,11 +120,11 @@ TEST(SoilForces, TangentIsTheDerivativeOfEachStepsTrialForce) {
     }
     specimen.trial(increments);
     const auto slopes = precision::allocate<precision::Sums<double>>("slopes", specimen.level.nodes(), steps);
-    specimen.soil.apply_tangent(directions, slopes);
+    specimen.all.apply_tangent(directions, slopes);
     const auto narrow = precision::allocate<precision::Field<float>>("narrow", specimen.level.nodes(), steps);
     const auto rough = precision::allocate<precision::Sums<float>>("rough", specimen.level.nodes(), steps);
     for (int k = 0; k < steps; ++k) narrow[k].upload(directions[k].download());
-    specimen.soil.apply_tangent(narrow, rough);
+    specimen.all.apply_tangent(narrow, rough);
     for (int k = 0; k < steps; ++k) {
       EXPECT_LT(test::relative_error(rough[k].download(), slopes[k].download()),
                 10 * std::numeric_limits<float>::epsilon());

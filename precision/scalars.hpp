@@ -1,0 +1,42 @@
+#pragma once
+
+#include "precision/array.hpp"
+#include "precision/lanes.hpp"
+
+namespace kaname::precision {
+
+/// A few numbers that kernels hand to each other without the host. Copies share them.
+template <class T>
+class Scalars {
+ public:
+  using View = Kokkos::View<T>;
+  static constexpr bool on_host =
+      Kokkos::SpaceAccessibility<Kokkos::HostSpace, typename View::memory_space>::accessible;
+
+  /// For kernels.
+  KANAME_INLINE T& operator*() const { return view_(); }
+  KANAME_INLINE T* operator->() const { return view_.data(); }
+
+  /// For a reduction to land in, which the host then does not wait for.
+  const View& view() const { return view_; }
+
+  /// These wait for a GPU's kernels. A CPU's have ended when they return.
+  T fetch() const {
+    if constexpr (on_host) return view_();
+    T value{};
+    Kokkos::deep_copy(value, view_);
+    return value;
+  }
+  void put(const T& value) const {
+    if constexpr (on_host) {
+      view_() = value;
+    } else {
+      Kokkos::deep_copy(view_, value);
+    }
+  }
+
+ private:
+  View view_{"scalars"};
+};
+
+}  // namespace kaname::precision

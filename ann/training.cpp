@@ -3,12 +3,11 @@
 #include <fmt/core.h>
 
 #include <Eigen/Core>
-#include <limits>
 
 #include "ann/evaluator.hpp"
 #include "core/random.hpp"
-#include "parallel/profile.hpp"
 #include "parallel/ring.hpp"
+#include "parallel/summed_cost.hpp"
 
 namespace kaname::ann {
 namespace {
@@ -18,6 +17,7 @@ using Vector = Eigen::Map<Eigen::ArrayXd>;
 
 constexpr int batch_entries = 16;
 constexpr int batch_rows = batch_entries * entry_rows;
+constexpr double trial_seconds = 0.002;
 
 /// The method of Kingma and Ba (2015).
 class Adam {
@@ -56,24 +56,13 @@ Samples draw_batch(const parallel::Communicator& comm, const Samples& samples, s
   return batch;
 }
 
-/// The least, over some tries, of the slowest rank's time.
-double seconds_for(const parallel::Communicator& comm, int tries, const std::function<void()>& work) {
-  double least = std::numeric_limits<double>::infinity();
-  for (int i = 0; i < tries; ++i) {
-    const double start = parallel::now();
-    work();
-    least = std::min(least, comm.max(parallel::now() - start));
-  }
-  return least;
-}
-
 void choose_split(Evaluator& evaluator, const Samples& batch, const Report& report) {
   std::vector<Split> splits = possible_splits();
   std::vector<double> seconds;
   for (const Split& split : splits) {
     evaluator.split = split;
-    seconds.push_back(seconds_for(parallel::Communicator::self(), 5,
-                                  [&] { evaluator.gradient(batch.rows, batch.targets); }));
+    const auto differentiate = [&] { evaluator.gradient(batch.rows, batch.targets); };
+    seconds.push_back(time_call(parallel::Communicator::self(), differentiate, trial_seconds).seconds);
   }
   const auto [best, worst] = std::ranges::minmax_element(seconds);
   evaluator.split = splits[best - seconds.begin()];
@@ -88,8 +77,12 @@ bool choose_ring(const parallel::Communicator& comm, parallel::Ring& ring, std::
                  const Report& report) {
   if (comm.size() == 1) return false;
   std::vector<double> zeros(count);
-  const double by_allreduce = seconds_for(comm, 20, [&] { comm.sum(std::span(zeros)); });
-  const double by_ring = seconds_for(comm, 20, [&] { ring.sum(zeros); });
+  const double by_allreduce = time_call(
+                                  comm, [&] { comm.sum(std::span(zeros)); }, trial_seconds)
+                                  .seconds;
+  const double by_ring = time_call(
+                             comm, [&] { ring.sum(zeros); }, trial_seconds)
+                             .seconds;
   const bool use_ring = wish == Summation::fastest ? by_ring < by_allreduce : wish == Summation::ring;
   report(
       fmt::format("Adding the ranks' gradients takes {:.1f} us by allreduce and {:.1f} us by ring: using {}.",

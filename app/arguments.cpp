@@ -4,11 +4,20 @@
 
 #include "app/commands.hpp"
 #include "core/error.hpp"
+#include "core/text.hpp"
 #include "io/keys/suggestion.hpp"
+#include "io/text/number.hpp"
 #include "parallel/backend.hpp"
 
 namespace kaname::app {
 namespace {
+
+/// Empty for a number in the range. CLI::Range would let NaN pass.
+std::string complaint_of(const std::string& word, const Range& range) {
+  const std::optional<double> number = text::parse<double>(word);
+  if (number >= range.least && number <= range.most) return "";
+  return fmt::format("\"{}\" is not a number from {} to {}", word, range.least, range.most);
+}
 
 template <class Target>
 void add_option(CLI::App& parser, const Option& option, Target& target) {
@@ -18,10 +27,14 @@ void add_option(CLI::App& parser, const Option& option, Target& target) {
     // A named list takes one value each time, so that it cannot swallow the case that follows it.
     const bool takes_many =
         std::is_same_v<Target, std::vector<std::string>> && !option.name.starts_with("--");
-    parser.add_option(option.name, target, option.help)
-        ->type_name(option.placeholder)
-        ->required(option.required)
-        ->allow_extra_args(takes_many);
+    CLI::Option& added = *parser.add_option(option.name, target, option.help);
+    added.type_name(option.placeholder)->required(option.required)->allow_extra_args(takes_many);
+    if (option.placeholder == "LIST")
+      added.delimiter(',')->transform([](const std::string& word) { return std::string(trimmed(word)); });
+    if (const auto* words = std::get_if<Words>(&option.allowed))
+      added.check(CLI::IsMember(std::vector<std::string>(words->begin(), words->end())).description(""));
+    if (const auto* range = std::get_if<Range>(&option.allowed))
+      added.check([limits = *range](const std::string& word) { return complaint_of(word, limits); });
   }
 }
 
@@ -57,8 +70,8 @@ std::unique_ptr<Command> parse_arguments(int argc, const char* const* argv) {
     say(text.str());
     return nullptr;
   } catch (const CLI::ParseError& error) {
-    const std::vector<CLI::App*> named = program.get_subcommands();
-    if (named.empty() && argc > 1 && argv[1][0] != '-') {
+    const std::vector<CLI::App*> given = program.get_subcommands();
+    if (given.empty() && argc > 1 && argv[1][0] != '-') {
       std::vector<std::string_view> names;
       names.reserve(commands.size());
       for (const auto& entry : commands) names.emplace_back(entry.first);
@@ -66,7 +79,7 @@ std::unique_ptr<Command> parse_arguments(int argc, const char* const* argv) {
                        keys::suggestion(argv[1], names));
     }
     throw InputError("{}. See kaname {}--help.", error.what(),
-                     named.empty() ? "" : named[0]->get_name() + " ");
+                     given.empty() ? "" : given[0]->get_name() + " ");
   }
   if (program.get_subcommands().empty()) throw InputError("a command is needed. See kaname --help.");
   return std::move(commands[program.get_subcommands()[0]->get_name()]);

@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "app/commands.hpp"
-#include "app/lists.hpp"
 #include "app/study/bench_kernels.hpp"
 #include "app/study/bench_solvers.hpp"
 #include "app/study/bench_weak.hpp"
@@ -30,9 +29,10 @@ class Bench : public Command {
         {{"--only", &parts_,
           "Some of products,updates and, with a case, presets,features,tolerances,weak; by default all but "
           "the last two",
-          "LIST"},
-         {"--presets", &presets_, "Those to compare; by default pcge,gamera,mothra,auto", "LIST"},
-         {"--steps", &steps_, "How many of the case's steps each solver takes; by default 8", "N"},
+          "LIST", bench_parts},
+         {"--presets", &presets_, "Those to compare; by default pcge,gamera,mothra,auto", "LIST",
+          multigrid::preset_names},
+         {"--steps", &steps_, "How many of the case's steps each solver takes; by default 8", "N", Range{}},
          json_option(json_)});
     options.front().required = false;
     return {"bench", "Times the kernels and, with a case, the solvers side by side",
@@ -41,13 +41,16 @@ class Bench : public Command {
 
   void run(const parallel::Communicator& comm) const override {
     const bool has_case = !case_.path.empty();
-    const std::string all = has_case ? "products,updates,presets,features" : "products,updates";
-    const std::vector<int> parts = pick("--only", parts_.empty() ? all : parts_,
-                                        std::span(bench_parts).first(has_case ? bench_parts.size() : 2));
+    const Words possible = Words(bench_parts).first(has_case ? bench_parts.size() : 2);
+    std::vector<std::string> parts = parts_;
+    if (parts.empty()) parts.assign(possible.begin(), possible.begin() + (has_case ? 4 : 2));
+    for (const std::string& part : parts) {
+      if (std::ranges::count(possible, part) == 0)
+        throw InputError("--only {} needs a case. Name one.", part);
+    }
     std::vector<multigrid::Preset> presets;
-    for (const int p : pick("--presets", presets_, multigrid::preset_names))
-      presets.push_back(static_cast<multigrid::Preset>(p));
-    if (steps_ < 1) throw InputError("--steps {} must be at least 1.", steps_);
+    for (const std::string& name : presets_)
+      presets.push_back(named<multigrid::Preset>(name, multigrid::preset_names));
 
     const cases::Case input =
         has_case ? case_.read(comm) : cases::parse_case(plain_ground, ".", case_.overrides);
@@ -64,8 +67,7 @@ class Bench : public Command {
     };
     const study::Machine machine = study::measure_machine(comm);
     show(study::machine_table(comm, machine));
-    for (const int index : parts) {
-      const std::string part(bench_parts[index]);
+    for (const std::string& part : parts) {
       if (part == "products") show(study::bench_products(comm, problem, machine));
       if (part == "updates") show(study::bench_updates(comm, machine));
       if (part == "presets")
@@ -81,8 +83,8 @@ class Bench : public Command {
 
  private:
   CaseArguments case_;
-  std::string parts_;
-  std::string presets_ = "pcge,gamera,mothra,auto";
+  std::vector<std::string> parts_;
+  std::vector<std::string> presets_{"pcge", "gamera", "mothra", "auto"};
   int steps_ = 8;
   bool json_ = false;
 };

@@ -8,6 +8,7 @@
 #include "io/cases/resolution.hpp"
 #include "io/cases/structures.hpp"
 #include "io/results/checks.hpp"
+#include "io/results/description.hpp"
 #include "io/results/json.hpp"
 #include "io/results/soils.hpp"
 #include "mesh/geometry.hpp"
@@ -28,8 +29,8 @@ struct Findings {
   int ranks = 0;
   std::vector<std::string> warnings;
   mesh::Structures structures;
-  std::vector<materials::Material> solved_materials;  ///< The case's, and then further bands of depth.
-  std::vector<double> material_to_height;             ///< The mean of its elements.
+  std::vector<materials::Material> soils;  ///< Those in use, each with its bands of depth.
+  std::vector<double> material_to_height;  ///< The mean of its elements.
 
   std::int64_t dofs() const { return 3 * quality.nodes; }
   double step_frequency() const { return 1 / (steps_per_period * input.step); }
@@ -58,17 +59,6 @@ struct Findings {
       if (quality.materials[m].elements > 0) used.push_back(m);
     }
     return used;
-  }
-  std::vector<materials::Material> soils_in_use() const {
-    std::vector<materials::Material> soils;
-    for (const std::size_t m : materials_in_use()) {
-      if (!input.materials[m].yields()) continue;
-      soils.push_back(solved_materials[m]);
-      for (const materials::Material& band : solved_materials) {
-        if (band.band_of == m) soils.push_back(band);
-      }
-    }
-    return soils;
   }
   /// All but the buildings' own, of which there may be thousands.
   std::vector<std::size_t> materials_to_list() const {
@@ -102,7 +92,7 @@ std::string as_json(const Findings& found) {
                                                         {"max_size", share.max_size},
                                                         {"resolved_frequency", found.frequency(m)}};
   }
-  json["soils"] = results::soils_json(found.soils_in_use());
+  json["soils"] = results::soils_json(found.soils);
   json["quality"] = {{"min_shape", quality.min_shape},
                      {"median_shape", quality.median_shape},
                      {"poor_elements", quality.poor_elements}};
@@ -137,7 +127,7 @@ std::string as_text(const Findings& found) {
                         share.elements, share.mean_size, share.max_size, found.frequency(m));
   }
   text += buildings_text(found.structures);
-  return text + soils_text(found.soils_in_use()) + "\nThe case is ready to run.\n";
+  return text + soils_text(found.soils) + "\nThe case is ready to run.\n";
 }
 
 class Check : public Command {
@@ -152,10 +142,11 @@ class Check : public Command {
     if (input.solver.region == multigrid::Region::ann) region::load_network(comm, input.solver.network);
     if (input.solver.zone == multigrid::Region::ann) region::load_zone_network(comm, input.solver.network);
     Findings found{.input = input, .ranks = comm.size()};
-    dynamics::Problem problem = cases::dry_run(comm, input, found.warnings, found.quality, &found.structures);
+    dynamics::Problem problem = cases::dry_run(comm, input, found.warnings, found.quality, found.structures);
     input.materials = cases::mesh_materials(input, found.structures);
     found.steps = problem.steps;
-    found.solved_materials = problem.materials;
+    std::ranges::copy_if(results::materials_in_use(comm, input, problem), std::back_inserter(found.soils),
+                         &materials::Material::yields);
     found.material_to_height = cases::mean_heights(comm, problem);
     problem.sources = input.sources;
     const std::vector<float> no_strains(problem.part.mesh.elements.size());

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "app/command.hpp"
+#include "core/text.hpp"
 #include "mesh/city/plane.hpp"
 
 namespace kaname::app {

@@ -4,6 +4,7 @@
 
 #include "core/error.hpp"
 #include "core/file.hpp"
+#include "core/text.hpp"
 #include "io/results/folder.hpp"
 
 namespace kaname::app {
@@ -47,14 +48,6 @@ std::filesystem::path OutputFile::prepare(const InputFiles& inputs) const {
 
 Option json_option(bool& json) {
   return {"--json", &json, "Prints JSON, and nothing else, on standard output"};
-}
-
-std::string printable(std::string text, std::string_view keep) {
-  for (char& c : text) {
-    const bool is_control = static_cast<unsigned char>(c) < ' ' || c == 127;
-    if (is_control && keep.find(c) == std::string_view::npos) c = '?';
-  }
-  return text;
 }
 
 void say(const std::string& text) {

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
-#include <memory>
+#include <limits>
+#include <span>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -13,12 +15,20 @@
 
 namespace kaname::app {
 
+/// The numbers that an option takes, ends included. By default, any count.
+struct Range {
+  double least = 1;
+  double most = std::numeric_limits<int>::max();
+};
+using Words = std::span<const std::string_view>;
+
 /// An argument of a command: positional unless its name starts with `--`, and a flag if its target is a bool.
 struct Option {
   std::string name;
-  std::variant<bool*, int*, std::string*, std::vector<std::string>*> target;
+  std::variant<bool*, int*, double*, std::string*, std::vector<int>*, std::vector<std::string>*> target;
   std::string help;
-  std::string placeholder;  ///< Stands for the value in the help.
+  std::string placeholder;  ///< Stands for the value in the help. The items of a LIST are parted by commas.
+  std::variant<std::monostate, Range, Words> allowed;
   bool required = false;
 };
 
@@ -64,8 +74,11 @@ struct OutputFile {
 
 Option json_option(bool& json);
 
-/// With `?` for each control character but those to `keep`, so that a file's text cannot steer the terminal.
-std::string printable(std::string text, std::string_view keep = "");
+/// The value of an enumeration that has this word among its `names`.
+template <class Enum>
+Enum named(std::string_view word, Words names) {
+  return static_cast<Enum>(std::ranges::find(names, word) - names.begin());
+}
 
 /// On the root alone, prints text to standard output, or warnings to standard error.
 void say(const std::string& text);

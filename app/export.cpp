@@ -11,8 +11,8 @@ class Export : public Command {
   Usage usage() override {
     return {"export", "Writes the elastic operator and the load of one step, for other solvers",
             "kaname export site.toml --step 20 --out system.h5",
-            case_.options({{"--step", &step_, "The step, counting from 1", "N", true},
-                           {"--out", &out_.path, "The file to write", "FILE.h5", true},
+            case_.options({{"--step", &step_, "The step, counting from 1", "N", {}, true},
+                           {"--out", &out_.path, "The file to write", "FILE.h5", {}, true},
                            out_.overwrite_option()})};
   }
 

@@ -1,5 +1,6 @@
 #include "app/commands.hpp"
 #include "core/error.hpp"
+#include "core/text.hpp"
 #include "io/meshes/mesh_file.hpp"
 #include "io/records/record.hpp"
 #include "io/results/json.hpp"

@@ -23,7 +23,7 @@ class BuildMesh : public Command {
   Usage usage() override {
     return {"mesh", "Builds a case's mesh once, for mesh.file", "kaname mesh site.toml --out site.h5",
             case_.options(
-                {{"--out", &out_.path, "The mesh to write", "FILE.h5", true}, out_.overwrite_option()})};
+                {{"--out", &out_.path, "The mesh to write", "FILE.h5", {}, true}, out_.overwrite_option()})};
   }
 
   void run(const parallel::Communicator& comm) const override {

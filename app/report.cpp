@@ -16,9 +16,7 @@ class Report : public Command {
   }
 
   void run(const parallel::Communicator& comm) const override {
-    comm.on_root([&] {
-      for (const std::string& gap : report::write_report(folder_)) warn({"left out of the report: " + gap});
-    });
+    comm.on_root([&] { warn(report::write_report(folder_)); });
     say(fmt::format("Wrote {}\n", (std::filesystem::path(folder_) / results::report_file).string()));
   }
 

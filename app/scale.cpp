@@ -1,16 +1,16 @@
 #include <algorithm>
-#include <charconv>
 #include <cstdio>
 #include <limits>
 #include <set>
 
 #include "app/commands.hpp"
-#include "app/lists.hpp"
 #include "app/study/scale_launch.hpp"
 #include "app/study/scale_results.hpp"
 #include "core/error.hpp"
 #include "core/file.hpp"
 #include "io/results/folder.hpp"
+#include "io/text/number.hpp"
+#include "io/text/words.hpp"
 #include "mesh/tiling.hpp"
 
 namespace kaname::app {
@@ -19,52 +19,46 @@ namespace {
 using study::ScaleRun;
 
 constexpr int max_study_ranks = 10'000'000;
+constexpr Range network_range{1e-6, 1e7};
+constexpr std::array<std::string_view, 2> scheduler_names{"slurm", "pjm"};
 
-template <class Number>
-Number positive_number(std::string_view option, const std::string& word, std::string_view example) {
-  Number value{};
-  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
-  if (error != std::errc() || end != word.data() + word.size() || !(value > 0 && value <= max_study_ranks)) {
-    throw InputError("{0} has \"{1}\", but takes numbers above 0 and up to {2}, as in {0} {3}.", option, word,
-                     max_study_ranks, example);
-  }
-  return value;
-}
-
-std::optional<study::Torus> parse_torus(const std::string& text) {
-  if (text.empty()) return std::nullopt;
-  const std::vector<std::string> words = split_words(text, "xX,");
+std::optional<study::Torus> parse_torus(const std::string& written) {
+  if (written.empty()) return std::nullopt;
+  const std::vector<std::string_view> words = text::words(written, "xX, ");
   study::Torus torus{.axes = static_cast<int>(words.size())};
-  double nodes = 1;
-  for (int k = 0; k < std::min(torus.axes, 3); ++k) {
-    torus.shape[k] = positive_number<int>("--torus", words[k], "8x8x16");
-    nodes *= torus.shape[k];
-  }
-  if (torus.axes > 3 || nodes > max_study_ranks)
-    throw InputError("--torus {} may have at most three axes and {} nodes.", text, max_study_ranks);
-  return torus;
+  double nodes = words.empty() || words.size() > 3 ? 0 : 1;
+  for (int k = 0; k < torus.axes && nodes > 0; ++k)
+    nodes *= torus.shape[k] = text::parse<int>(words[k]).value_or(0);
+  if (nodes >= 1 && nodes <= max_study_ranks) return torus;
+  throw InputError("--torus {} must be one to three whole numbers above 0, as in 8x8x16, of up to {} nodes.",
+                   written, max_study_ranks);
 }
 
 class Scale : public Command {
  public:
   Usage usage() override {
     std::vector<Option> options = case_.options(
-        {{"--out", &out_, "The study's folder", "DIR", true},
-         {"--ranks", &ranks_, "The numbers of ranks to run on, as in 1,2,4", "LIST"},
-         {"--presets", &presets_, "Some of auto,mothra,gamera,pcge; by default the case's", "LIST"},
+        {{"--out", &out_, "The study's folder", "DIR", {}, true},
+         {"--ranks", &ranks_, "The numbers of ranks to run on, as in 1,2,4", "LIST",
+          Range{1, max_study_ranks}},
+         {"--presets", &presets_, "Some of auto,mothra,gamera,pcge; by default the case's", "LIST",
+          multigrid::preset_names},
          {"--strong", &strong_, "Keeps the model as it is, instead of repeating it for each rank"},
          {"--tiles-per-rank", &tiles_per_rank_, "How many copies of the model each rank gets; by default 1",
-          "N"},
-         {"--steps", &steps_, "Takes only the first steps of the case", "N"},
+          "N", Range{}},
+         {"--steps", &steps_, "Takes only the first steps of the case", "N", Range{}},
          {"--launcher", &launcher_, "Starts each run, with {ranks} for their number or else followed by -n",
           "COMMAND"},
-         {"--scripts", &scripts_, "Writes a batch script for each run, instead of starting it", "slurm|pjm"},
+         {"--scripts", &scripts_, "Writes a batch script for each run, instead of starting it", "slurm|pjm",
+          scheduler_names},
          {"--ranks-per-node", &ranks_per_node_, "For the scripts; by default Slurm's choice, and 4 for pjm",
-          "N"},
+          "N", Range{0}},
          {"--collect", &collect_, "Reads what the runs have left in the folder, and starts nothing"},
          {"--torus", &torus_, "Writes rank maps of the largest run for this grid of nodes", "XxYxZ"},
-         {"--latency", &latency_, "Microseconds a message, for the projection; by default 2", "NUMBER"},
-         {"--bandwidth", &bandwidth_, "GB/s for each rank, for the projection; by default 1.5", "NUMBER"},
+         {"--latency", &latency_, "Microseconds a message, for the projection; by default 2", "NUMBER",
+          network_range},
+         {"--bandwidth", &bandwidth_, "GB/s for each rank, for the projection; by default 1.5", "NUMBER",
+          network_range},
          {"--measure", &measure_, "Is one run of a study, on the ranks that it was started on"},
          {"--overwrite", &overwrite_, "Replaces an earlier study in the folder"},
          json_option(json_)});
@@ -74,17 +68,14 @@ class Scale : public Command {
   }
 
   void run(const parallel::Communicator& comm) const override {
-    if (steps_ < 1) throw InputError("--steps {} must be at least 1.", steps_);
     if (case_.path.empty() && !collect_) throw InputError("CASE is required. See kaname scale --help.");
     if (measure_) return measure(comm);
     if (comm.size() > 1 && !collect_ && scripts_.empty())
       throw InputError("kaname scale starts its own runs. Start it alone, and name mpirun with --launcher.");
     comm.on_root([&] {
-      const study::Interconnect interconnect{1e-6 * positive_number<double>("--latency", latency_, "2"),
-                                             1e9 * positive_number<double>("--bandwidth", bandwidth_, "1.5")};
       InputFiles inputs;
       if (!collect_) start(make_plan(), inputs);
-      show(study::collect(out_, interconnect));
+      show(study::collect(out_, {1e-6 * latency_, 1e9 * bandwidth_}));
     });
   }
 
@@ -126,22 +117,13 @@ class Scale : public Command {
 
   study::ScalePlan make_plan() const {
     if (ranks_.empty()) throw InputError("--ranks is required, as in --ranks 1,2,4.");
-    if (tiles_per_rank_ < 1) throw InputError("--tiles-per-rank {} must be at least 1.", tiles_per_rank_);
-    if (ranks_per_node_ < 0) throw InputError("--ranks-per-node {} must be at least 1.", ranks_per_node_);
     if (strong_ && tiles_per_rank_ > 1)
       throw InputError("--strong keeps the model's size. For --tiles-per-rank, use --set 'mesh.tile=[2,2]'.");
-    if (!scripts_.empty() && scripts_ != "slurm" && scripts_ != "pjm")
-      throw InputError("--scripts is \"{}\", but takes slurm or pjm.", scripts_);
-    std::set<int> counts;
-    for (const std::string& word : split_words(ranks_, ","))
-      counts.insert(positive_number<int>("--ranks", word, "1,2,4"));
     const cases::Case input = cases::read_case(case_.path, case_.overrides);
     study::ScalePlan plan{input.title, strong_};
-    const std::string presets = presets_.empty() ? preset_of(input) : presets_;
-    for (const int index : pick("--presets", presets, multigrid::preset_names)) {
-      const std::string preset(multigrid::preset_names[index]);
+    for (const std::string& preset : presets_.empty() ? std::vector{preset_of(input)} : presets_) {
       if (std::ranges::count(plan.runs, preset, &ScaleRun::preset) > 0) continue;
-      for (const int ranks : counts) {
+      for (const int ranks : std::set(ranks_.begin(), ranks_.end())) {
         plan.runs.push_back(
             {preset, ranks,
              strong_ ? input.mesh.tile : study::weak_tiles(input.mesh.tile, ranks, tiles_per_rank_)});
@@ -237,13 +219,13 @@ class Scale : public Command {
 
   CaseArguments case_;
   std::string out_;
-  std::string ranks_;
-  std::string presets_;
+  std::vector<int> ranks_;
+  std::vector<std::string> presets_;
   std::string launcher_;
   std::string scripts_;
   std::string torus_;
-  std::string latency_ = "2";
-  std::string bandwidth_ = "1.5";
+  double latency_ = 2;
+  double bandwidth_ = 1.5;
   int tiles_per_rank_ = 1;
   int ranks_per_node_ = 0;
   int steps_ = std::numeric_limits<int>::max();

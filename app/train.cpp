@@ -21,24 +21,25 @@ std::filesystem::path whole_path(const std::string& path) {
 class Train : public Command {
  public:
   Usage usage() override {
-    return {"train",
-            "Trains the networks that predict where the solver needs which cure, and scores them",
-            "kaname train a.toml b.toml --out mine.h5 --test c.toml",
-            {{"CASE", &cases_, "The cases to learn from; by default, generated models"},
-             {"--out", &out_.path, "The file to write; without it, a network is only scored", "MODEL.h5"},
-             {"--from", &from_, "The network to start from, or to score in place of the built-in one",
-              "MODEL.h5"},
-             {"--test", &tests_, "A case to score the network on; may be repeated", "CASE"},
-             {"--held-out", &held_out_, "Scores it on six built-in models of kinds left out of training"},
-             {"--set", &overrides_, "Overrides a key of every case; may be repeated", "section.key=value"},
-             {"--seed", &seed_, "Of the models, the first weights and the batches; default 1", "N"},
-             {"--models", &model_count_,
-              "How many models to generate, and half as many for the zone; default 200", "N"},
-             {"--steps", &steps_, "How many batches to learn from; default 20000", "N"},
-             {"--sum", &summation_, "How ranks add their gradients; by default, the faster way",
-              "auto|allreduce|ring"},
-             {"--source", &source_, "Also writes the network as the C++ file that builds it in", "FILE.cpp"},
-             out_.overwrite_option()}};
+    return {
+        "train",
+        "Trains the networks that predict where the solver needs which cure, and scores them",
+        "kaname train a.toml b.toml --out mine.h5 --test c.toml",
+        {{"CASE", &cases_, "The cases to learn from; by default, generated models"},
+         {"--out", &out_.path, "The file to write; without it, a network is only scored", "MODEL.h5"},
+         {"--from", &from_, "The network to start from, or to score in place of the built-in one",
+          "MODEL.h5"},
+         {"--test", &tests_, "A case to score the network on; may be repeated", "CASE"},
+         {"--held-out", &held_out_, "Scores it on six built-in models of kinds left out of training"},
+         {"--set", &overrides_, "Overrides a key of every case; may be repeated", "section.key=value"},
+         {"--seed", &seed_, "Of the models, the first weights and the batches; default 1", "N"},
+         {"--models", &model_count_,
+          "How many models to generate, and half as many for the zone; default 200", "N", Range{1, 10'000}},
+         {"--steps", &steps_, "How many batches to learn from; default 20000", "N", Range{}},
+         {"--sum", &summation_, "How ranks add their gradients; by default, the faster way",
+          "auto|allreduce|ring", ann::summation_names},
+         {"--source", &source_, "Also writes the network as the C++ file that builds it in", "FILE.cpp"},
+         out_.overwrite_option()}};
   }
 
   void run(const parallel::Communicator& comm) const override {
@@ -68,19 +69,8 @@ class Train : public Command {
           "--out is needed to train. To score a network instead, give only --test or --held-out.");
     if (!overrides_.empty() && cases_.empty() && tests_.empty())
       throw InputError("--set {} has no case to apply to. Name one, or leave it out.", overrides_[0]);
-    if (model_count_ < 1 || model_count_ > 10'000)
-      throw InputError("--models {} must be from 1 to 10000.", model_count_);
     if (!source_.empty() && whole_path(source_) == whole_path(out_.path))
       throw InputError("--source {} is the file of --out too. Give each its own name.", source_);
-    if (steps_ < 1) throw InputError("--steps {} must be at least 1.", steps_);
-  }
-
-  ann::TrainingPlan plan() const {
-    const auto* name = std::ranges::find(ann::summation_names, summation_);
-    if (name == ann::summation_names.end())
-      throw InputError("--sum {} must be auto, allreduce or ring.", summation_);
-    return {steps_, static_cast<std::uint64_t>(seed_),
-            static_cast<ann::Summation>(name - ann::summation_names.begin())};
   }
 
   std::vector<study::ModelSource> read_cases(const parallel::Communicator& comm,
@@ -104,13 +94,13 @@ class Train : public Command {
   }
 
   void train(const parallel::Communicator& comm, const Start& start, const InputFiles& inputs) const {
-    const ann::TrainingPlan training = plan();
+    const ann::TrainingPlan training{steps_, static_cast<std::uint64_t>(seed_),
+                                     named<ann::Summation>(summation_, ann::summation_names)};
     const std::vector<study::ModelSource> models =
         cases_.empty() ? study::training_models(model_count_, training.seed) : read_cases(comm, cases_);
     comm.on_root([&] {
       for (const OutputFile& file : {out_, OutputFile{source_, out_.overwrite}}) {
-        if (file.path.empty()) continue;
-        file.prepare(inputs);
+        if (!file.path.empty()) file.prepare(inputs);
       }
     });
     const auto report = [](const std::string& line) { say(line + "\n"); };

@@ -25,6 +25,14 @@ std::string read_file(const std::filesystem::path& path, std::uintmax_t limit) {
   return content;
 }
 
+std::string read_start(const std::filesystem::path& path, std::size_t count) {
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(path, ignored)) return {};
+  std::string start(count, '\0');
+  start.resize(std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start)).gcount());
+  return start;
+}
+
 void write_file(const std::filesystem::path& path, std::string_view content) {
   const std::filesystem::path partial = path.string().append(partial_suffix);
   std::ofstream file(partial, std::ios::binary);

@@ -13,6 +13,9 @@ inline constexpr std::string_view partial_suffix = ".partial";
 /// The bytes of a regular file. Throws InputError if it cannot be read or is over `limit` bytes.
 std::string read_file(const std::filesystem::path& path, std::uintmax_t limit);
 
+/// Up to `count` of its first bytes; none unless it is a regular file that can be read.
+std::string read_start(const std::filesystem::path& path, std::size_t count);
+
 /// Replaces a file in one step, so that a failure leaves the earlier one whole. Throws OutputError.
 void write_file(const std::filesystem::path& path, std::string_view content);
 

@@ -33,7 +33,6 @@ Quality measure(const Mesh& mesh) {
     share.volume += volume;
     share.mean_size += (size - share.mean_size) / static_cast<double>(share.elements);
     share.max_size = std::max(share.max_size, size);
-    share.longest_edge = std::max(share.longest_edge, longest_edge(corners));
     quality.volume += volume;
     shapes[element] = shape(corners);
     if (shapes[element] < Quality::poor_shape) ++quality.poor_elements;

@@ -13,7 +13,6 @@ struct MaterialShare {
   double volume = 0;
   double mean_size = 0;
   double max_size = 0;
-  double longest_edge = 0;
 };
 
 /// Shape is 3 x inradius / circumradius: 1 for a regular tetrahedron and 0 for a flat one.

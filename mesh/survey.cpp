@@ -31,7 +31,7 @@ void merge_materials(const Communicator& comm, std::vector<MaterialShare>& share
   for (const MaterialShare& share : shares) {
     const auto count = static_cast<double>(share.elements);
     sums.insert(sums.end(), {count, share.volume, count * share.mean_size});
-    largest.insert(largest.end(), {share.max_size, share.longest_edge});
+    largest.push_back(share.max_size);
   }
   comm.sum(std::span(sums));
   comm.max(std::span(largest));
@@ -39,8 +39,7 @@ void merge_materials(const Communicator& comm, std::vector<MaterialShare>& share
     shares[m] = {.elements = static_cast<std::int64_t>(sums[3 * m]),
                  .volume = sums[3 * m + 1],
                  .mean_size = sums[3 * m + 2] / std::max(1.0, sums[3 * m]),
-                 .max_size = largest[2 * m],
-                 .longest_edge = largest[2 * m + 1]};
+                 .max_size = largest[m]};
   }
 }
 

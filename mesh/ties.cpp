@@ -102,15 +102,14 @@ std::optional<int> repeating_axis(const parallel::Communicator& comm, const Part
     double depth = 0;
     for (std::size_t i = 4 * (1 + 2 * axis) + 3; i < moments.size(); i += bodies * 4)
       depth += moments[i] / (extent[0] * extent[1]);
-    if (is_thin(part, axis) && extent[axis] <= depth && departure(moments, 1, {2, 3, 4}) > rounding)
-      return axis;
+    if (is_slice(part.bounds, axis, depth) && departure(moments, 1, {2, 3, 4}) > rounding) return axis;
   }
   return std::nullopt;
 }
 
-bool is_thin(const Part& part, int axis) {
-  const Point extent = part.bounds.max - part.bounds.min;
-  return 2 * extent[axis] <= extent[1 - axis];
+bool is_slice(const Bounds& bounds, int axis, double depth) {
+  const Point extent = bounds.max - bounds.min;
+  return extent[axis] <= std::min(extent[1 - axis] / 2, depth);
 }
 
 std::optional<Point> tie_sides(const parallel::Communicator& comm, Part& part, std::array<bool, 2> is_tied) {

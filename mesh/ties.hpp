@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <optional>
 
 #include "mesh/piece.hpp"
@@ -12,8 +13,9 @@ namespace kaname::mesh {
 /// it is deep, whose faces cut through more than flat layers, such as one bay of a station. Collective.
 std::optional<int> repeating_axis(const parallel::Communicator& comm, const Part& part);
 
-/// Whether the model is at most half as long along a horizontal axis as along the other.
-bool is_thin(const Part& part, int axis);
+/// Whether a model is at most half as wide along a horizontal axis as along the other, and no wider than
+/// `depth`.
+bool is_slice(const Bounds& bounds, int axis, double depth = HUGE_VAL);
 
 /// Sets the part's `vertex_images` for the marked axes. Or else changes nothing, and gives the middle of a
 /// side face that has no match, in the user's coordinates. The root holds all those sides' faces. Collective.

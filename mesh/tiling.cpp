@@ -1,13 +1,13 @@
 #include "mesh/tiling.hpp"
 
 #include <algorithm>
-#include <map>
 #include <numeric>
 #include <utility>
 
 #include "core/error.hpp"
 #include "mesh/balance.hpp"
 #include "mesh/geometry.hpp"
+#include "mesh/ties.hpp"
 #include "mesh/topology.hpp"
 #include "parallel/group.hpp"
 #include "parallel/numbering.hpp"
@@ -17,33 +17,19 @@ namespace {
 
 /// For each vertex in the lower side along `axis`, its image in the upper side; -1 for other vertices.
 std::vector<std::int32_t> match_sides(const Mesh& mesh, int axis) {
-  using Place = std::array<double, 2>;
-  Snapper snap(plane_tolerance(bounds_of(mesh)));
-  const auto place_of = [&](std::int32_t vertex) {
-    return Place{snap(mesh.vertices[vertex][1 - axis]), snap(mesh.vertices[vertex][2])};
-  };
-  std::map<std::array<Place, 3>, std::vector<BoundaryFace>> places_to_faces;
-  for (const BoundaryFace& face : find_surface(mesh, connect(mesh)).bounding) {
-    if (face.axis != axis) continue;
-    std::array<Place, 3> places{};
-    std::ranges::transform(vertices_of(mesh, face), places.begin(), place_of);
-    std::ranges::sort(places);
-    places_to_faces[places].push_back(face);
+  Part part{
+      .mesh = mesh, .bounds = bounds_of(mesh), .vertex_ids = std::vector<std::int64_t>(mesh.vertices.size())};
+  std::iota(part.vertex_ids.begin(), part.vertex_ids.end(), 0);
+  part.faces = find_surface(mesh, connect(mesh)).bounding;
+  if (const auto unmatched = tie_sides(parallel::Communicator::self(), part, {axis == 0, axis == 1})) {
+    throw InputError(
+        "the mesh cannot be tiled in {0}: the side face at {1} has no match in the opposite side. Make the "
+        "model and its mesh periodic in {0}, or leave out mesh.tile.",
+        "xy"[axis], to_text(*unmatched));
   }
   std::vector<std::int32_t> lower_to_upper(mesh.vertices.size(), -1);
-  for (const auto& [places, faces] : places_to_faces) {
-    if (faces.size() != 2) {
-      throw InputError(
-          "the mesh cannot be tiled in {0}: the side face at {1} has no match in the opposite side. Make the "
-          "model and its mesh periodic in {0}, or leave out mesh.tile.",
-          "xy"[axis], to_text(centre(points_of(mesh, faces[0]))));
-    }
-    const int upper_face = faces[0].sign > 0 ? 0 : 1;
-    for (const std::int32_t upper : vertices_of(mesh, faces[upper_face])) {
-      for (const std::int32_t lower : vertices_of(mesh, faces[1 - upper_face])) {
-        if (place_of(upper) == place_of(lower)) lower_to_upper[lower] = upper;
-      }
-    }
+  for (std::int32_t upper = 0; upper < mesh.vertices.size(); ++upper) {
+    if (const std::int64_t lower = part.vertex_images[upper][axis]; lower >= 0) lower_to_upper[lower] = upper;
   }
   return lower_to_upper;
 }
@@ -119,15 +105,6 @@ Piece Tiling::make(std::span<const int> tiles) const {
       elements.push_back({tile * count + e, seed_.elements[e], seed_.element_to_material[e]});
   }
   return join(std::move(lots), seed_.material_names);
-}
-
-Mesh tile(const Mesh& mesh, int nx, int ny) {
-  if (nx < 1 || ny < 1)
-    throw InputError("mesh.tile is [{}, {}], but both counts must be at least 1.", nx, ny);
-  check_element_count(static_cast<double>(mesh.elements.size()) * nx * ny, "the tiled mesh");
-  std::vector<int> all(std::size_t{1} * nx * ny);
-  std::iota(all.begin(), all.end(), 0);
-  return Tiling(mesh, {nx, ny}).make(all).mesh;
 }
 
 std::optional<Counts> rank_grid(Counts tiles, int ranks) {

@@ -35,9 +35,6 @@ class Tiling {
   std::array<std::vector<std::int32_t>, 4> new_before_;
 };
 
-/// All the tiles on one rank. Throws InputError as `Tiling` does, or past `max_elements`.
-Mesh tile(const Mesh& mesh, int nx, int ny);
-
 /// The grid of ranks that gives each a rectangle of whole tiles with the least border, if there is one.
 std::optional<Counts> rank_grid(Counts tiles, int ranks);
 

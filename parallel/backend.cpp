@@ -3,7 +3,6 @@
 #include <mpi.h>
 
 #include <Kokkos_Core.hpp>
-#include <cstdio>
 #include <cstdlib>
 #include <string_view>
 
@@ -31,21 +30,17 @@ bool mpi_reaches_kernels() {
 
 }  // namespace
 
-void start_backend() {
+void check_backend() {
   check_processor();
 #ifdef KANAME_CUDA
   int devices = 0;
   if (const cudaError_t error = cudaGetDeviceCount(&devices); error != cudaSuccess) {
-    std::fprintf(
-        stderr,
-        "kaname: error: this program was built for NVIDIA GPUs and finds none (%s). Run it on a node "
-        "with a GPU, or use a build for CPUs.\n",
+    throw OutputError(
+        "this program was built for NVIDIA GPUs and finds none ({}). Run it on a node with a GPU, or use a "
+        "build for CPUs.",
         cudaGetErrorString(error));
-    MPI_Finalize();
-    std::exit(static_cast<int>(ExitStatus::other));
   }
 #endif
-  Kokkos::initialize();
 }
 
 int host_threads() {

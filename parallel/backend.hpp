@@ -5,9 +5,8 @@
 /// What this build's kernels run on.
 namespace kaname::parallel {
 
-/// Starts Kokkos, which gives each of a node's ranks a GPU in turn. Ends the program with a message if it was
-/// built for a GPU and finds none.
-void start_backend();
+/// Throws Error if the build is for a GPU and finds none.
+void check_backend();
 
 /// Of each rank; 1 on a GPU.
 int host_threads();

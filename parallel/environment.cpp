@@ -7,8 +7,10 @@
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
+#include <optional>
 #include <thread>
 
+#include "core/text.hpp"
 #include "parallel/backend.hpp"
 
 namespace kaname::parallel {
@@ -29,18 +31,41 @@ bool all_ranks_arrive(MPI_Comm channel, double seconds) {
 }  // namespace
 
 Environment::Environment() : owns_kokkos_(!Kokkos::is_initialized()) {
+  if (owns_kokkos_) check_backend();
   int is_running = 0, provided = 0;
   MPI_Initialized(&is_running);
   owns_mpi_ = is_running == 0;
   if (owns_mpi_) MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
   MPI_Comm_dup(MPI_COMM_WORLD, &failure_channel_);
-  if (owns_kokkos_) start_backend();
+  if (owns_kokkos_) Kokkos::initialize();  // Which gives each of a node's ranks a GPU in turn.
 }
 
 Environment::~Environment() {
   if (owns_kokkos_) Kokkos::finalize();
   MPI_Comm_free(&failure_channel_);
   if (owns_mpi_) MPI_Finalize();
+}
+
+int Environment::run(const std::function<void(const Environment&)>& work) {
+  std::optional<Environment> environment;
+  const auto fail = [&](const char* message, ExitStatus status) {
+    if (environment) {
+      environment->report_failure(printable(message, "\n"), status);
+    } else {
+      std::fprintf(stderr, "kaname: error: %s\n", message);
+    }
+    return static_cast<int>(status);
+  };
+  try {
+    work(environment.emplace());
+    return static_cast<int>(ExitStatus::done);
+  } catch (const Error& error) {
+    return fail(error.what(), error.status());
+  } catch (const std::bad_alloc&) {
+    return fail("out of memory. Use more nodes or a coarser mesh.", ExitStatus::other);
+  } catch (const std::exception& error) {
+    return fail(error.what(), ExitStatus::other);
+  }
 }
 
 Environment::Launch Environment::read_launch() {

@@ -1,37 +1,25 @@
 #include "parallel/redistributor.hpp"
 
 #include <algorithm>
-#include <tuple>
-#include <unordered_map>
 
 #include "parallel/profile.hpp"
-#include "parallel/sharing.hpp"
+#include "parallel/route.hpp"
 
 namespace kaname::parallel {
 namespace {
 
-/// Tells a rank that its node `index` goes to, or comes from, `partner`.
-struct Link {
-  int partner;
-  std::int64_t id;
-  int index;
-};
-
-/// Sends each node to a rank that its id alone decides.
-PerRank<Redistributor::Node> meet(const Communicator& comm, std::span<const Redistributor::Node> nodes) {
-  PerRank<Redistributor::Node> mail;
-  for (const Redistributor::Node& node : nodes) mail[meeting_rank(node.id, comm.size())].push_back(node);
-  return comm.exchange(mail);
+std::vector<std::int64_t> ids_of(std::span<const Redistributor::Node> nodes) {
+  std::vector<std::int64_t> ids(nodes.size());
+  std::ranges::transform(nodes, ids.begin(), &Redistributor::Node::id);
+  return ids;
 }
 
-/// By partner, in the order of the ids, which both ends thus agree on.
-PerRank<int> linked_nodes(const PerRank<Link>& mail) {
-  std::vector<Link> all;
-  for (const auto& [rank, links] : mail) all.insert(all.end(), links.begin(), links.end());
-  std::ranges::sort(all, {}, [](const Link& link) { return std::tie(link.partner, link.id, link.index); });
-  PerRank<int> nodes;
-  for (const Link& link : all) nodes[link.partner].push_back(link.index);
-  return nodes;
+/// Turns positions among the nodes into their indices.
+PerRank<int> indices_at(PerRank<int> lists, std::span<const Redistributor::Node> nodes) {
+  for (auto& [rank, list] : lists) {
+    for (int& position : list) position = nodes[position].index;
+  }
+  return lists;
 }
 
 }  // namespace
@@ -51,21 +39,9 @@ Redistributor::Messages::Messages(const PerRank<int>& rank_to_nodes) {
 Redistributor::Redistributor(const Communicator& comm, std::span<const Node> sources,
                              std::span<const Node> targets)
     : comm_(comm) {
-  std::unordered_map<std::int64_t, std::pair<int, int>> id_to_source;
-  for (const auto& [rank, nodes] : meet(comm, sources)) {
-    for (const Node& node : nodes) id_to_source[node.id] = {rank, node.index};
-  }
-  PerRank<Link> to_senders;
-  PerRank<Link> to_receivers;
-  for (const auto& [rank, nodes] : meet(comm, targets)) {
-    for (const Node& node : nodes) {
-      const auto [sender, index] = id_to_source.at(node.id);
-      to_senders[sender].push_back({rank, node.id, index});
-      to_receivers[rank].push_back({sender, node.id, node.index});
-    }
-  }
-  PerRank<int> sent = linked_nodes(comm.exchange(to_senders));
-  PerRank<int> received = linked_nodes(comm.exchange(to_receivers));
+  const Route route(comm, ids_of(sources), ids_of(targets));
+  PerRank<int> sent = indices_at(route.sent(), sources);
+  PerRank<int> received = indices_at(route.received(), targets);
   own_sources_ = precision::upload("relay's own sources", sent[comm.rank()]);
   own_targets_ = precision::upload("relay's own targets", received[comm.rank()]);
   sent.erase(comm.rank());

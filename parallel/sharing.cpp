@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "parallel/numbering.hpp"
+
 namespace kaname::parallel {
 namespace {
 
@@ -13,8 +15,7 @@ struct Claim {
 };
 
 std::vector<Claim> sorted_claims(const PerRank<Claim>& mail) {
-  std::vector<Claim> all;
-  for (const auto& [rank, claims] : mail) all.insert(all.end(), claims.begin(), claims.end());
+  std::vector<Claim> all = concatenate(mail);
   std::ranges::sort(all, {}, [](const Claim& claim) { return std::tie(claim.key, claim.rank); });
   return all;
 }

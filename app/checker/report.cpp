@@ -2,35 +2,14 @@
 
 #include <fmt/core.h>
 
-#include <Kokkos_Core.hpp>
-#include <algorithm>
 #include <cstdio>
-#include <limits>
 
 #include "app/checker/kernels.hpp"
 #include "parallel/backend.hpp"
-#include "parallel/profile.hpp"
+#include "parallel/summed_cost.hpp"
 #include "precision/target.hpp"
 
 namespace kaname::checker {
-namespace {
-
-double best_seconds(const Kernel& kernel) {
-  constexpr int least_runs = 3;
-  constexpr double least_seconds = 0.1;
-  double best = std::numeric_limits<double>::infinity();
-  Kokkos::fence();
-  const double end = parallel::now() + least_seconds;
-  for (int run = 0; run < least_runs || parallel::now() < end; ++run) {
-    const double start = parallel::now();
-    kernel.run();
-    Kokkos::fence();
-    best = std::min(best, parallel::now() - start);
-  }
-  return best;
-}
-
-}  // namespace
 
 bool report_errors() {
   // Large enough to keep every thread busy, so that a race can show.
@@ -58,7 +37,7 @@ bool report_errors() {
 void report_times(double unknowns) {
   fmt::print("\n{:<34}{:>12}{:>10}{:>18}\n", "kernel", "unknowns", "ms", "billion a second");
   visit_kernels(unknowns, [](const Kernel& kernel) {
-    const double seconds = best_seconds(kernel);
+    const double seconds = parallel::time_call(parallel::Communicator::self(), kernel.run, 0.1).seconds;
     fmt::print("{:<34}{:>12.0f}{:>10.3f}{:>18.3f}\n", kernel.name, kernel.unknowns, 1e3 * seconds,
                kernel.unknowns / seconds / 1e9);
     std::fflush(stdout);

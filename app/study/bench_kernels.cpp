@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "parallel/summed_cost.hpp"
 #include "solver/dynamics/model.hpp"
 #include "solver/fem/matrix.hpp"
 #include "solver/fem/product.hpp"

@@ -1,7 +1,5 @@
 #include "app/study/bench_machine.hpp"
 
-#include <limits>
-
 #include "parallel/environment.hpp"
 #include "parallel/summed_cost.hpp"
 #include "precision/format.hpp"
@@ -54,25 +52,6 @@ double measure_peak(const parallel::Communicator& comm) {
 }
 
 }  // namespace
-
-parallel::Cost time_call(const parallel::Communicator& comm, const std::function<void()>& work) {
-  constexpr int least_calls = 4;
-  constexpr double least_seconds = 0.05;
-  parallel::Cost best{.seconds = std::numeric_limits<double>::infinity()};
-  double spent = 0;
-  for (int call = 0; call < least_calls || spent < least_seconds; ++call) {
-    comm.barrier();
-    const parallel::Cost before = parallel::total_cost();
-    work();
-    Kokkos::fence();
-    parallel::Cost cost = parallel::total_cost() - before;
-    cost.seconds = comm.max(cost.seconds);
-    spent += cost.seconds;
-    if (cost.seconds < best.seconds) best = cost;
-  }
-  parallel::sum_work(comm, best);
-  return best;
-}
 
 Machine measure_machine(const parallel::Communicator& comm) {
   return {measure_bandwidth(comm), measure_peak<double>(comm), measure_peak<float>(comm)};

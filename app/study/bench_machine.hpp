@@ -1,16 +1,9 @@
 #pragma once
 
-#include <functional>
-
 #include "app/study/table.hpp"
 #include "parallel/communicator.hpp"
-#include "parallel/profile.hpp"
 
 namespace kaname::study {
-
-/// The least seconds that the slowest rank took over repeated calls, and one call's work on all ranks.
-/// Collective.
-parallel::Cost time_call(const parallel::Communicator& comm, const std::function<void()>& work);
 
 /// What all ranks together reach in loops that do nothing else, a second.
 struct Machine {

@@ -11,6 +11,7 @@
 #include <cstring>
 
 #include "core/error.hpp"
+#include "io/text/words.hpp"
 
 namespace kaname::study {
 namespace {
@@ -54,18 +55,15 @@ std::string shell_word(const std::string& text) {
     return std::isalnum(c) != 0 || std::strchr("_-./=,:+", c) != nullptr;
   };
   if (!text.empty() && std::ranges::all_of(text, is_plain)) return text;
-  std::string word = "'";
-  for (const char c : text) word += c == '\'' ? "'\\''" : std::string(1, c);
-  return word + "'";
+  return "'" + text::replace_all(text, "'", "'\\''") + "'";
 }
 
 std::string launch_line(std::string launcher, int ranks, const std::vector<std::string>& arguments) {
   constexpr std::string_view mark = "{ranks}";
   if (launcher.find(mark) == std::string::npos)
     launcher += launcher.ends_with(" -n") || launcher.ends_with(" -np") ? " {ranks}" : " -n {ranks}";
-  for (std::size_t at = launcher.find(mark); at != std::string::npos; at = launcher.find(mark))
-    launcher.replace(at, mark.size(), std::to_string(ranks));
-  std::string line = launcher + ' ' + shell_word(std::filesystem::read_symlink("/proc/self/exe"));
+  std::string line = text::replace_all(launcher, mark, std::to_string(ranks)) + ' ' +
+                     shell_word(std::filesystem::read_symlink("/proc/self/exe"));
   for (const std::string& argument : arguments) line += ' ' + shell_word(argument);
   return line;
 }

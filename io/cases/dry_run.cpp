@@ -13,7 +13,7 @@ namespace kaname::cases {
 
 dynamics::Problem dry_run(const parallel::Communicator& comm, const Case& input,
                           std::vector<std::string>& warnings, mesh::Quality& quality,
-                          mesh::Structures* structures) {
+                          mesh::Structures& structures) {
   Case first = input;
   const mesh::Counts tiles = std::exchange(first.mesh.tile, {1, 1});
   first.sources.clear();
@@ -21,7 +21,7 @@ dynamics::Problem dry_run(const parallel::Communicator& comm, const Case& input,
     if (!input.sources.empty() && !sides)
       sides = input.motion ? dynamics::Sides::free_field : dynamics::Sides::absorbing;
   }
-  dynamics::Problem problem = make_problem(comm, first, warnings, &quality, structures);
+  dynamics::Problem problem = make_problem(comm, first, warnings, &quality, &structures);
   mesh::Part& part = problem.part;
   if (tiles != first.mesh.tile) {
     comm.on_root([&] {

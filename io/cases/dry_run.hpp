@@ -11,6 +11,6 @@ namespace kaname::cases {
 /// that one rank can check a case for thousands. `quality` is that of all the tiles. Collective.
 dynamics::Problem dry_run(const parallel::Communicator& comm, const Case& input,
                           std::vector<std::string>& warnings, mesh::Quality& quality,
-                          mesh::Structures* structures = nullptr);
+                          mesh::Structures& structures);
 
 }  // namespace kaname::cases

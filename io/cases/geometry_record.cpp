@@ -195,17 +195,12 @@ std::vector<std::string> geometry_changes(const Case& input, const nlohmann::jso
   return std::move(comparison.changes);
 }
 
-void refuse_other_geometry(const Case& input, std::vector<std::string> changes) {
-  constexpr std::size_t most_named = 10;
+void refuse_other_geometry(const Case& input, const std::vector<std::string>& changes) {
   if (changes.empty()) return;
-  if (const std::size_t count = changes.size(); count > most_named) {
-    changes.resize(most_named);
-    changes.push_back(fmt::format("and {} more", count - most_named));
-  }
   throw InputError(
       "{}: was made from another geometry than {} now has: {}. Make it again with kaname mesh, or undo the "
       "change.",
-      input.mesh.file.string(), input.name, fmt::join(changes, "; "));
+      input.mesh.file.string(), input.name, text::shortened(changes, 10, "; "));
 }
 
 }  // namespace kaname::cases

@@ -21,6 +21,6 @@ nlohmann::json geometry_record(const Case& input);
 std::vector<std::string> geometry_changes(const Case& input, const nlohmann::json& saved);
 
 /// Throws InputError about the case's `mesh.file` if there are any.
-void refuse_other_geometry(const Case& input, std::vector<std::string> changes);
+void refuse_other_geometry(const Case& input, const std::vector<std::string>& changes);
 
 }  // namespace kaname::cases

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <span>
 
 #include "core/input_files.hpp"
+#include "io/text/words.hpp"
 
 namespace kaname::cases {
 namespace {
@@ -21,9 +21,7 @@ constexpr auto added_endings = std::to_array<std::string_view>({".aux.xml", ".ov
 Paths with_endings(const std::filesystem::path& start, std::span<const std::string_view> endings) {
   Paths found;
   for (const std::string_view ending : endings) {
-    std::string capitals(ending);
-    std::ranges::transform(ending, capitals.begin(), [](unsigned char c) { return std::toupper(c); });
-    for (const std::string& name : {start.string().append(ending), start.string() + capitals}) {
+    for (const std::string& name : {start.string().append(ending), start.string() + text::upper(ending)}) {
       std::error_code ignored;
       if (!std::filesystem::is_regular_file(name, ignored)) continue;
       found.emplace_back(name);

@@ -21,7 +21,7 @@ void settle_sides(const parallel::Communicator& comm, const Case& input, dynamic
 
   std::optional<Point> unmatched = tie();
   if (unmatched && axis >= 0 && problem.sides[axis] == Sides::tied) {
-    if (input.sides[axis] || mesh::is_thin(problem.part, axis)) {
+    if (input.sides[axis] || mesh::is_slice(problem.part.bounds, axis)) {
       problem.part = mesh::finish(comm, mesh::with_mirror_image(comm, problem.part, axis));
       warnings.push_back(fmt::format(
           "{0}: the model is a slice across {1}, whose two faces are meshed differently. Its mirror image is "

@@ -154,7 +154,7 @@ void check_unrecorded_mesh(const parallel::Communicator& comm, const Case& input
   compare_extent(comm, *plan, piece.mesh, changes);
   if (input.mesh.group_to_material.empty()) compare_layers(comm, *plan, piece.mesh, changes);
   compare_structures(*plan, structures, changes);
-  refuse_other_geometry(input, std::move(changes));
+  refuse_other_geometry(input, changes);
 }
 
 }  // namespace kaname::cases

@@ -1,7 +1,5 @@
 #include "io/grids/text_grid.hpp"
 
-#include <fstream>
-
 #include "core/file.hpp"
 #include "io/grids/formats.hpp"
 
@@ -17,9 +15,7 @@ bool is_utf16(std::string_view bytes) {
 }  // namespace
 
 bool is_text(const std::filesystem::path& path) {
-  std::string start(256, '\0');
-  std::ifstream file(path, std::ios::binary);
-  start.resize(file.read(start.data(), std::ssize(start)).gcount());
+  const std::string start = read_start(path, 256);
   return is_utf16(start) || start.find('\0') == std::string::npos;
 }
 

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <fstream>
 #include <vector>
 
 #include "core/file.hpp"
@@ -17,8 +16,7 @@ constexpr std::uintmax_t max_json_bytes = std::uintmax_t{8} << 30;
 constexpr std::string_view between_objects = " \t\r\n,\x1E\x1A";
 
 bool starts_as_json(const std::filesystem::path& path) {
-  std::string bytes(1 << 12, '\0');
-  std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes));
+  const std::string bytes = read_start(path, 1 << 12);
   const std::string_view start = without_byte_order_mark(bytes);
   return start.substr(std::min(start.size(), start.find_first_not_of(between_objects))).starts_with('{');
 }

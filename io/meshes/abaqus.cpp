@@ -84,7 +84,7 @@ class AbaqusReader {
       read_set();
     } else if (keyword == "PART") {
       part_ = start_part();
-      if (!name_to_part_.emplace(upper_case(deck_.required_parameter("NAME")), part_).second) {
+      if (!name_to_part_.emplace(text::upper(deck_.required_parameter("NAME")), part_).second) {
         deck_.fail("an earlier part has the same name. Rename one.");
       }
     } else if (keyword == "INSTANCE") {
@@ -93,7 +93,7 @@ class AbaqusReader {
       part_ = assembly;
       instance_ = NumberRange::own;
     } else if (keyword == "ASSEMBLY") {
-      assembly_name_ = upper_case(deck_.parameter("NAME").value_or(""));
+      assembly_name_ = text::upper(deck_.parameter("NAME").value_or(""));
     } else {
       refuse_generators(deck_);
     }
@@ -105,7 +105,7 @@ class AbaqusReader {
   }
 
   void read_elements() {
-    const std::string type = upper_case(deck_.required_parameter("TYPE"));
+    const std::string type = text::upper(deck_.required_parameter("TYPE"));
     const std::optional<int> nodes = count_solid_nodes(type);
     const std::string set_name = deck_.parameter("ELSET").value_or("");
     if (!nodes) {
@@ -124,7 +124,7 @@ class AbaqusReader {
 
   int find(const std::map<std::string, int>& name_to_index, std::string_view name,
            std::string_view thing) const {
-    const auto entry = name_to_index.find(upper_case(name));
+    const auto entry = name_to_index.find(text::upper(name));
     if (entry == name_to_index.end())
       deck_.fail(fmt::format("there is no {} {} before this line. Check the name.", thing, quote(name)));
     return entry->second;
@@ -135,7 +135,7 @@ class AbaqusReader {
       deck_.fail(fmt::format("there may be at most {} instances. Merge them.", max_instances));
     Instance instance{deck_.required_parameter("NAME"),
                       find(name_to_part_, deck_.required_parameter("PART"), "part")};
-    if (!name_to_instance_.emplace(upper_case(instance.name), instances_.size()).second) {
+    if (!name_to_instance_.emplace(text::upper(instance.name), instances_.size()).second) {
       deck_.fail("an earlier instance has the same name. Rename one.");
     }
     if (parts_[instance.part].mesh.empty()) {
@@ -207,7 +207,7 @@ class AbaqusReader {
 
   /// `written` is an earlier set or an element, whose full name is ASSEMBLY.INSTANCE.NAME.
   void add_member(std::string_view written, int instance, ElementSet& set) {
-    const std::string name = text::replace_all(upper_case(written), "\"", "");
+    const std::string name = text::replace_all(text::upper(written), "\"", "");
     std::string_view member = name;
     if (!take_instance(member, instance) && member.starts_with(assembly_name_ + '.')) {
       member.remove_prefix(assembly_name_.size() + 1);

@@ -8,6 +8,7 @@
 #include "io/text/cells.hpp"
 #include "io/text/lines.hpp"
 #include "io/text/number.hpp"
+#include "io/text/words.hpp"
 
 namespace kaname::meshes {
 namespace {
@@ -15,7 +16,7 @@ namespace {
 constexpr std::size_t max_include_depth = 16, max_files = 1000;
 
 std::string as_keyword(std::string_view text) {
-  std::string word = upper_case(text);
+  std::string word = text::upper(text);
   std::erase_if(word, [](char c) { return c == ' ' || c == '\t' || c == '\r'; });
   return word;
 }
@@ -61,14 +62,6 @@ bool could_be_element(const std::vector<std::string_view>& fields) {
 }
 
 }  // namespace
-
-std::string upper_case(std::string_view word) {
-  std::string upper(word);
-  for (char& c : upper) {
-    if (c >= 'a' && c <= 'z') c = static_cast<char>(c - 'a' + 'A');
-  }
-  return upper;
-}
 
 void Deck::Source::pass_line() {
   std::string_view rest = std::string_view(content).substr(position);
@@ -162,7 +155,7 @@ Deck::Parameters Deck::take_parameters() {
 }
 
 void Deck::check_unread_data() {
-  const std::string type = upper_case(parameter("TYPE").value_or(""));
+  const std::string type = text::upper(parameter("TYPE").value_or(""));
   const bool may_be_elements =
       follows_elements_ || keyword_.starts_with("ELEM") || type.starts_with("C3D") || type.starts_with("34");
   const bool lists_numbers =

@@ -10,9 +10,6 @@
 
 namespace kaname::meshes {
 
-/// As decks spell their keywords.
-std::string upper_case(std::string_view word);
-
 /// An input file of Abaqus, CalculiX or FrontISTR: keyword lines with parameters, each followed by lines of
 /// comma-separated data. Skips comments and blank lines, and reads included files in their place.
 /// A misfit throws InputError with the file and line.

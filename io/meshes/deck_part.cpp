@@ -19,11 +19,11 @@ void ElementSet::add(const NumberRange& range) {
 }
 
 ElementSet& DeckPart::set(const std::string& name) {
-  return sets.try_emplace(upper_case(name), ElementSet{name}).first->second;
+  return sets.try_emplace(text::upper(name), ElementSet{name}).first->second;
 }
 
 void DeckPart::read_nodes(Deck& deck) {
-  if (const std::string system = upper_case(deck.parameter("SYSTEM").value_or("R")); system != "R") {
+  if (const std::string system = text::upper(deck.parameter("SYSTEM").value_or("R")); system != "R") {
     deck.fail(
         fmt::format("nodes are in the coordinate system {}, but only x, y, z can be read. Export them so.",
                     quote(system)));

@@ -4,6 +4,7 @@
 #include "io/meshes/deck_part.hpp"
 #include "io/meshes/formats.hpp"
 #include "io/text/number.hpp"
+#include "io/text/words.hpp"
 
 namespace kaname::meshes {
 namespace {
@@ -40,7 +41,7 @@ void read_frontistr_group(Deck& deck, DeckPart& part) {
 
 // The orders are those of hecmw_conn_conv.c in FrontISTR's source.
 void read_connectivity(const Deck& deck, DeckPart& part) {
-  const std::string type = upper_case(deck.parameter("TYPE").value_or("HECMW"));
+  const std::string type = text::upper(deck.parameter("TYPE").value_or("HECMW"));
   part.has_abaqus_order = type == "INP" || type == "ABAQUS";
   if (!part.has_abaqus_order && type != "HECMW")
     deck.fail(

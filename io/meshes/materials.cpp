@@ -28,12 +28,9 @@ class Names {
   }
 
   std::string list() const {
-    constexpr std::size_t most = 20;
-    std::string text;
-    for (std::size_t i = 0; i < std::min(most, names_.size()); ++i)
-      text += fmt::format("{}\"{}\"", i > 0 ? ", " : "", names_[i]);
-    if (names_.size() > most) text += fmt::format(" and {} more", names_.size() - most);
-    return text.empty() ? "none" : text;
+    std::vector<std::string> quoted = names_;
+    for (std::string& name : quoted) name = fmt::format("\"{}\"", name);
+    return quoted.empty() ? "none" : text::shortened(quoted, 20, ", ");
   }
 
  private:

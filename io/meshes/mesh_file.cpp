@@ -1,7 +1,6 @@
 #include "io/meshes/mesh_file.hpp"
 
 #include <algorithm>
-#include <fstream>
 
 #include "core/error.hpp"
 #include "core/file.hpp"
@@ -17,15 +16,7 @@ using Reader = MeshFile (*)(const std::filesystem::path&);
 
 constexpr auto telling_keywords =
     std::to_array<std::string_view>({"HEADING", "HEADER", "NODE", "ELEMENT", "PART", "INCLUDE"});
-
-std::string read_start(const std::filesystem::path& path) {
-  std::error_code ignored;
-  if (!std::filesystem::is_regular_file(path, ignored)) return {};
-  std::string start(1 << 16, '\0');
-  std::ifstream file(path, std::ios::binary);
-  start.resize(file.read(start.data(), std::ssize(start)).gcount());
-  return start;
-}
+constexpr std::size_t telling_bytes = 1 << 16;
 
 /// Null if the format is unknown.
 Reader recognise(std::string_view start) {
@@ -70,10 +61,12 @@ double MeshFile::volume() const {
   return sum;
 }
 
-bool is_mesh_file(const std::filesystem::path& path) { return recognise(read_start(path)) != nullptr; }
+bool is_mesh_file(const std::filesystem::path& path) {
+  return recognise(read_start(path, telling_bytes)) != nullptr;
+}
 
 MeshFile read_mesh(const std::filesystem::path& path) {
-  const std::string start = read_start(path);
+  const std::string start = read_start(path, telling_bytes);
   // If the file cannot be read at all, read_file throws with the reason.
   if (start.empty() && read_file(path, max_file_size).empty()) {
     throw InputError("{}: is empty. Save the mesh again.", path.string());

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
-#include <fstream>
 #include <limits>
 #include <numeric>
 
 #include "core/error.hpp"
+#include "core/file.hpp"
 #include "core/random.hpp"
 #include "io/meshes/formats.hpp"
 #include "mesh/geometry.hpp"
@@ -107,12 +107,9 @@ bool all_below(std::span<T> numbers, std::int64_t end) {
 }
 
 bool is_hdf5(const Communicator& comm, const std::filesystem::path& path) {
-  std::array<char, 4> start{};
-  std::error_code ignored;
-  if (comm.is_root() && std::filesystem::is_regular_file(path, ignored))
-    std::ifstream(path, std::ios::binary).read(start.data(), start.size());
-  comm.broadcast(start);
-  return std::string_view(start.data(), start.size()) == "\x89HDF";
+  bool is_marked = comm.is_root() && read_start(path, 4) == "\x89HDF";
+  comm.broadcast(is_marked);
+  return is_marked;
 }
 
 [[noreturn]] void refuse_damage(const std::string& name) {

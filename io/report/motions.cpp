@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/signal/series.hpp"
 #include "io/report/chapters.hpp"
 #include "io/report/markup.hpp"
 #include "io/report/plot.hpp"
@@ -18,12 +19,6 @@ constexpr std::size_t max_receiver_rows = 5000;
 constexpr std::array<std::string_view, 3> axis_names{"x", "y", "z"};
 
 bool is_left_out(double value) { return std::isnan(value); }
-
-double peak_of(const std::vector<double>& values) {
-  double peak = 0;
-  for (const double value : values) peak = std::fmax(peak, std::abs(value));
-  return peak;
-}
 
 /// The length of the horizontal vector in the columns whose names are `prefix` and then x or y.
 std::vector<double> horizontal(const Csv& table, const std::string& prefix) {
@@ -43,9 +38,9 @@ std::vector<Line> component_lines(const Csv& table, std::string_view abscissa, s
                      .x = x,
                      .y = table.numbers(fmt::format("{}{}", prefix, axis_names[k])),
                      .colour = k});
-    peak = std::max(peak, peak_of(lines.back().y));
+    peak = std::max(peak, signal::peak(lines.back().y));
   }
-  std::erase_if(lines, [&](const Line& line) { return peak_of(line.y) < 0.002 * peak; });
+  std::erase_if(lines, [&](const Line& line) { return signal::peak(line.y) < 0.002 * peak; });
   return lines;
 }
 
@@ -92,14 +87,14 @@ std::string spectrum_html(const Run& run, const Csv& spectra, const std::optiona
 
 /// Left out where the input is too weak for a ratio to mean anything.
 std::vector<double> ratio(std::vector<double> values, const std::vector<double>& input, double least_share) {
-  const double least = least_share * peak_of(input);
+  const double least = least_share * signal::peak(input);
   values.resize(input.size());
   for (std::size_t k = 0; k < input.size(); ++k) values[k] = input[k] > least ? values[k] / input[k] : NAN;
   return values;
 }
 
 std::string amplification_html(const Run& run, const Csv& spectra, const Csv& input, double duration) {
-  const bool vertical = peak_of(input.numbers("rotd50")) == 0;
+  const bool vertical = signal::peak(input.numbers("rotd50")) == 0;
   const auto response = [&](const Csv& table) { return table.numbers(vertical ? "z" : "rotd50"); };
   const auto fourier = [&](const Csv& table) {
     return vertical ? table.numbers("fourier_z") : horizontal(table, "fourier_");
@@ -120,7 +115,7 @@ std::string amplification_html(const Run& run, const Csv& spectra, const Csv& in
 std::string loops_html(const Csv& stresses, int max_points) {
   const std::string plane =
       std::ranges::max(std::array<std::string, 3>{"zx", "yz", "xy"}, {},
-                       [&](const std::string& p) { return peak_of(stresses.numbers("g" + p)); });
+                       [&](const std::string& p) { return signal::peak(stresses.numbers("g" + p)); });
   const Plot plot{.title = "Stress and strain in " + plane,
                   .x = {"Shear strain (%)"},
                   .y = {"Shear stress (kPa)"},
@@ -134,7 +129,7 @@ Entry with_peaks(const Run& run, Entry entry) {
   if (entry.numbers.contains("pga") || !run.has(entry.text("file"))) return entry;
   const Csv motion(run.file(entry, "file"));
   for (const auto& [key, prefix] : {std::array{"pga", "a"}, {"pgv", "v"}, {"pgd", "u"}}) {
-    entry.numbers[key] = peak_of(horizontal(motion, prefix));
+    entry.numbers[key] = signal::peak(horizontal(motion, prefix));
   }
   return entry;
 }

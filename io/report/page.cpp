@@ -145,7 +145,9 @@ std::vector<std::string> write_report(const std::filesystem::path& folder, std::
   const Page page(folder, max_elements);
   results::check_replaceable(folder / results::report_file, results::report_page, InputFiles());
   write_file(folder / results::report_file, page.html());
-  return page.gaps();
+  std::vector<std::string> warnings = page.gaps();
+  for (std::string& gap : warnings) gap.insert(0, "left out of the report: ");
+  return warnings;
 }
 
 }  // namespace kaname::report

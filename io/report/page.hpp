@@ -9,7 +9,7 @@
 namespace kaname::report {
 
 /// Writes `report.html` in a result folder, from that folder alone and on this rank alone. A model of more
-/// than `max_elements` is not drawn. Gives the reason for each part that had to be left out, as the page
+/// than `max_elements` is not drawn. Gives a warning for each part that had to be left out, as the page
 /// does. Throws InputError if the summary cannot be read, and OutputError.
 std::vector<std::string> write_report(const std::filesystem::path& folder,
                                       std::int64_t max_elements = std::numeric_limits<std::int64_t>::max());

@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "core/error.hpp"
+#include "mesh/geometry.hpp"
 #include "mesh/topology.hpp"
 
 namespace kaname::report {
@@ -79,15 +80,9 @@ std::vector<SkinFace> find_skin(const store::File& fields) {
 }
 
 mesh::Bounds bounds_of(const std::vector<Facet>& skin) {
-  mesh::Bounds bounds{{HUGE_VAL, HUGE_VAL, HUGE_VAL}, {-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}};
-  for (const Facet& facet : skin) {
-    for (const Point& p : facet.corners) {
-      for (int k = 0; k < 3; ++k) {
-        bounds.min[k] = std::min(bounds.min[k], p[k]);
-        bounds.max[k] = std::max(bounds.max[k], p[k]);
-      }
-    }
-  }
+  std::vector<Point> corners;
+  for (const Facet& facet : skin) corners.insert(corners.end(), facet.corners.begin(), facet.corners.end());
+  const mesh::Bounds bounds = mesh::bounds_of_points(corners);
   const Point size = bounds.max - bounds.min;
   if (!std::isfinite(norm(size)) || std::ranges::min(size) <= 0) throw InputError("its mesh has no volume.");
   return bounds;

@@ -47,7 +47,6 @@ class Buildings : public Output {
     return names;
   }
 
-  void begin() override {}
   void serialize(store::Archive& archive) override { peaks_.serialize(archive, "buildings/peaks"); }
 
   void record() override {

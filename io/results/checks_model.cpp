@@ -8,6 +8,7 @@
 #include "io/cases/resolution.hpp"
 #include "io/results/box_buildings.hpp"
 #include "io/results/checks.hpp"
+#include "io/text/words.hpp"
 #include "mesh/ties.hpp"
 #include "mesh/topology.hpp"
 #include "solver/materials/springs.hpp"
@@ -121,14 +122,12 @@ Check check_frequency(const cases::Case& input, const dynamics::Problem& problem
 }
 
 std::string listed_frequencies(std::vector<const mesh::Building*> buildings) {
-  constexpr std::size_t most_named = 12;
   std::ranges::stable_sort(buildings, {}, &mesh::Building::period);
   std::vector<std::string> names;
-  for (const mesh::Building* one : std::span(buildings).first(std::min(buildings.size(), most_named)))
+  names.reserve(buildings.size());
+  for (const mesh::Building* one : buildings)
     names.push_back(fmt::format("{} ({:.3g} Hz)", one->id, 1 / one->period));
-  if (buildings.size() > most_named)
-    names.push_back(fmt::format("and {} more", buildings.size() - most_named));
-  return fmt::format("{}", fmt::join(names, ", "));
+  return text::shortened(names, 12, ", ");
 }
 
 Check check_buildings(const cases::Case& input, const dynamics::Problem& problem, const Resolved& resolved,
@@ -202,7 +201,8 @@ Check check_sides(const parallel::Communicator& comm, const dynamics::Problem& p
         "absorbing sides hold back the motion itself, with {:.3g} times the impedance of the ground's plan, "
         "so all results are too low. Remove boundary.sides.",
         drag);
-  } else if (axis >= 0 && problem.sides[axis] != dynamics::Sides::tied && mesh::is_thin(problem.part, axis)) {
+  } else if (axis >= 0 && problem.sides[axis] != dynamics::Sides::tied &&
+             mesh::is_slice(problem.part.bounds, axis)) {
     check.warning = fmt::format(
         "the model is a slice across {}, and the dashpots on its two faces drag on all that is in it. Tie "
         "them: boundary.sides = \"auto\".",

@@ -27,15 +27,10 @@ class SurfaceRows {
   }
 
   void serialize(store::Archive& archive) {
+    std::vector<std::int64_t> in_turn(rows_.size());
+    std::iota(in_turn.begin(), in_turn.end(), surface_.first_node);
     archive.rows(surface_.keys, "surface/rows", rows_);
-    if (!archive.restoring()) return;
-    std::vector<parallel::Key> held;
-    std::vector<parallel::Key> wanted;
-    for (std::int64_t k = 0; k < std::ssize(rows_); ++k) {
-      held.push_back({rows_[k], 0});
-      wanted.push_back({surface_.first_node + k, 0});
-    }
-    route_.emplace(comm_, held, wanted);
+    if (archive.restoring()) route_.emplace(comm_, rows_, in_turn);
   }
 
   std::vector<float> ordered(const std::vector<float>& values, int columns = 1) const {
@@ -46,7 +41,7 @@ class SurfaceRows {
   parallel::Communicator comm_;
   const observers::Surface& surface_;
   std::vector<std::int64_t> rows_;
-  std::optional<store::Route> route_;  ///< Only once restored.
+  std::optional<parallel::Route> route_;  ///< Only once restored.
 };
 
 class Fields : public Output {

@@ -28,7 +28,7 @@ class Output {
   virtual ~Output() = default;
 
   virtual std::vector<std::string> files() const = 0;
-  virtual void begin() = 0;
+  virtual void begin() {}
   virtual void serialize(store::Archive& archive) = 0;
   virtual void record() = 0;
   /// At the end, records the accelerations of one more of the steps that the cut-off is behind.

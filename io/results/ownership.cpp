@@ -10,13 +10,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string first_bytes(const fs::path& file, std::size_t count) {
-  std::string bytes(count, '\0');
-  std::ifstream stream(file, std::ios::binary);
-  bytes.resize(stream.read(bytes.data(), std::ssize(bytes)).gcount());
-  return bytes;
-}
-
 /// Until its first flush, HDF5 leaves a hole for the root's header, and in parallel for the superblock too.
 bool is_unflushed_hdf5(std::string_view bytes) {
   constexpr std::size_t superblock = 48, header = 128;
@@ -30,7 +23,7 @@ bool is_of_kind(const fs::path& file, const OutputKind& kind) {
   constexpr std::size_t reach_of_mark = 1 << 16;
   std::error_code ignored;
   if (!fs::is_regular_file(file, ignored) || !std::ifstream(file).is_open()) return false;
-  const std::string bytes = first_bytes(file, kind.mark.empty() ? kind.beginning.size() : reach_of_mark);
+  const std::string bytes = read_start(file, kind.mark.empty() ? kind.beginning.size() : reach_of_mark);
   if (bytes.starts_with(kind.beginning) && bytes.find(kind.mark) != std::string::npos) return true;
   return file.extension() == partial_suffix &&
          (kind.beginning.starts_with(bytes) ||

@@ -40,8 +40,6 @@ class Piles : public Output {
     return {std::string(piles_table.name)};
   }
 
-  void begin() override {}
-
   void serialize(store::Archive& archive) override {
     gauges_.serialize(archive, "piles/relaxed");
     peaks_.serialize(archive, "piles/peaks");

@@ -1,12 +1,14 @@
 #include "io/run/begun_mesh.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "core/error.hpp"
 #include "io/cases/structures.hpp"
 #include "io/results/folder.hpp"
 #include "io/run/unlisted_structures.hpp"
 #include "mesh/balance.hpp"
+#include "parallel/numbering.hpp"
 #include "parallel/store/growing_file.hpp"
 
 namespace kaname::run {
@@ -14,34 +16,29 @@ namespace {
 
 using Numbers = std::vector<std::int64_t>;
 
-std::vector<parallel::Key> keys_of(const Numbers& rows) {
-  std::vector<parallel::Key> keys(rows.size());
-  for (std::size_t i = 0; i < rows.size(); ++i) keys[i][0] = rows[i];
-  return keys;
-}
-
-std::vector<parallel::Key> keys_of(const store::Share& share) {
-  std::vector<parallel::Key> keys(share.count);
-  for (std::int64_t i = 0; i < share.count; ++i) keys[i][0] = share.first + i;
-  return keys;
+/// This rank's block of a table's rows: the number of the first, and those of all.
+std::pair<std::int64_t, Numbers> own_rows(const parallel::Communicator& comm, std::int64_t count) {
+  const parallel::Blocks blocks{count, comm.size()};
+  Numbers rows(blocks.size(comm.rank()));
+  std::iota(rows.begin(), rows.end(), blocks.first(comm.rank()));
+  return {blocks.first(comm.rank()), rows};
 }
 
 /// Two numbers for each wanted row of the fields' nodes or elements, of which the first is its id.
 Numbers identify(const parallel::Communicator& comm, const store::Archive& archive, const std::string& kind,
-                 const std::vector<parallel::Key>& wanted) {
-  const store::Route route(comm, keys_of(archive.read_share<std::int64_t>("fields/" + kind + "_rows", 1)),
-                           wanted);
+                 const Numbers& wanted) {
+  const parallel::Route route(comm, archive.read_share<std::int64_t>("fields/" + kind + "_rows", 1), wanted);
   return route.move<std::int64_t>(archive.read_share<std::int64_t>(kind + "_keys", 2), 2);
 }
 
 /// An even share of the fields' elements, with the ranks that had them.
 mesh::Piece read_piece(const parallel::Communicator& comm, const store::File& fields,
                        const store::Archive& archive, std::vector<std::int32_t>& element_to_rank) {
-  const store::Share share(comm, fields.rows("elements"));
-  const auto nodes = fields.read_rows<std::int64_t>("elements", share.first, share.count, 10);
-  const auto materials = fields.read_rows<std::int32_t>("material", share.first, share.count);
-  const auto ranks = fields.read_rows<std::int32_t>("rank", share.first, share.count);
-  const Numbers element_ids = identify(comm, archive, "element", keys_of(share));
+  const auto [first, rows] = own_rows(comm, fields.rows("elements"));
+  const auto nodes = fields.read_rows<std::int64_t>("elements", first, std::ssize(rows), 10);
+  const auto materials = fields.read_rows<std::int32_t>("material", first, std::ssize(rows));
+  const auto ranks = fields.read_rows<std::int32_t>("rank", first, std::ssize(rows));
+  const Numbers element_ids = identify(comm, archive, "element", rows);
 
   Numbers corners;
   for (std::size_t i = 0; i < nodes.size(); ++i) {
@@ -49,11 +46,11 @@ mesh::Piece read_piece(const parallel::Communicator& comm, const store::File& fi
   }
   std::ranges::sort(corners);
   corners.erase(std::unique(corners.begin(), corners.end()), corners.end());
-  const Numbers vertex_ids = identify(comm, archive, "node", keys_of(corners));
-  const store::Share node_share(comm, fields.rows("coordinates"));
+  const Numbers vertex_ids = identify(comm, archive, "node", corners);
+  const auto [first_node, node_rows] = own_rows(comm, fields.rows("coordinates"));
   const std::vector<double> at =
-      store::Route(comm, keys_of(node_share), keys_of(corners))
-          .move<double>(fields.read_rows<double>("coordinates", node_share.first, node_share.count, 3), 3);
+      parallel::Route(comm, node_rows, corners)
+          .move<double>(fields.read_rows<double>("coordinates", first_node, std::ssize(node_rows), 3), 3);
 
   mesh::Lots lots;
   for (std::size_t v = 0; v < corners.size(); ++v)

@@ -17,7 +17,6 @@ void add_report(const parallel::Communicator& comm, const Options& options) {
   comm.on_root([&] {
     try {
       warnings = report::write_report(options.folder, most_drawn_elements);
-      for (std::string& gap : warnings) gap.insert(0, "left out of the report: ");
     } catch (const std::exception& error) {
       warnings = {
           fmt::format("the results are whole, but have no report: {} Then run kaname report.", error.what())};

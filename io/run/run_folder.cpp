@@ -1,13 +1,12 @@
 #include "io/run/run_folder.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "core/error.hpp"
 #include "core/file.hpp"
 #include "io/results/folder.hpp"
 #include "io/results/json.hpp"
+#include "io/text/words.hpp"
 
 namespace kaname::run {
 namespace {
@@ -93,17 +92,12 @@ void RunFolder::take() {
   });
 }
 
-void RunFolder::refuse_changes(std::vector<std::string> changes) const {
-  constexpr std::size_t most_shown = 10;
+void RunFolder::refuse_changes(const std::vector<std::string>& changes) const {
   if (changes.empty()) return;
-  if (const std::size_t count = changes.size(); count > most_shown) {
-    changes.resize(most_shown);
-    changes.push_back(fmt::format("and {} more", count - most_shown));
-  }
   throw InputError(
       "{}: cannot be resumed, because the case has changed: {}. Undo that, choose another --out, or start "
       "again with --overwrite in place of --resume.",
-      path_.string(), fmt::join(changes, "; "));
+      path_.string(), text::shortened(changes, 10, "; "));
 }
 
 void RunFolder::check_length(const Checkpoint& checkpoint, int planned_steps) const {

@@ -27,7 +27,7 @@ class RunFolder {
   }
 
   /// Throws InputError if the case to be resumed has any changes.
-  void refuse_changes(std::vector<std::string> changes) const;
+  void refuse_changes(const std::vector<std::string>& changes) const;
 
   /// Throws InputError if the run is already past `planned_steps`.
   void check_length(const Checkpoint& checkpoint, int planned_steps) const;

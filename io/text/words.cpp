@@ -1,5 +1,7 @@
 #include "io/text/words.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace kaname::text {
@@ -25,6 +27,12 @@ std::size_t character_length(std::string_view text) {
 std::string lower(std::string_view text) {
   std::string result(text);
   for (char& c : result) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return result;
+}
+
+std::string upper(std::string_view text) {
+  std::string result(text);
+  for (char& c : result) c = c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
   return result;
 }
 
@@ -70,6 +78,12 @@ std::string narrowed(std::string_view text) {
   return replace_all(replace_all(result, "\u3000", " "), "\u00A0", " ");
 }
 
+std::string shortened(const std::vector<std::string>& items, std::size_t most, std::string_view separator) {
+  if (items.size() <= most) return fmt::to_string(fmt::join(items, separator));
+  return fmt::format("{}{}and {} more", fmt::join(items.begin(), items.begin() + most, separator), separator,
+                     items.size() - most);
+}
+
 bool is_utf8(std::string_view text) {
   while (!text.empty()) {
     const std::size_t length = character_length(text);
@@ -85,8 +99,8 @@ std::string excerpt(std::string_view text) {
   std::string result;
   for (int count = 0; count < longest && !text.empty(); ++count) {
     const std::string_view character = text.substr(0, character_length(text));
-    const bool printable = character >= " " && (character < "\x7F" || character >= "\u00A0");
-    result += printable ? character : character == "\t" ? " " : "?";
+    const bool is_safe = character >= " " && (character < "\x7F" || character >= "\u00A0");
+    result += is_safe ? character : character == "\t" ? " " : "?";
     text.remove_prefix(std::max<std::size_t>(1, character.size()));
   }
   return result;

@@ -12,6 +12,7 @@ namespace kaname::text {
 
 /// Only ASCII letters change.
 std::string lower(std::string_view text);
+std::string upper(std::string_view text);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words);
 
@@ -24,6 +25,9 @@ std::vector<std::string_view> words(std::string_view text, std::string_view sepa
 
 /// With the full-width letters, digits, signs and blanks of East Asian keyboards as ASCII's.
 std::string narrowed(std::string_view text);
+
+/// The first `most` items with the separator between them, and then how many more there are.
+std::string shortened(const std::vector<std::string>& items, std::size_t most, std::string_view separator);
 
 bool is_utf8(std::string_view text);
 

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "mesh/geometry.hpp"
+#include "mesh/ties.hpp"
 
 namespace kaname::city {
 
@@ -27,9 +28,8 @@ bool may_repeat(const Plan& plan, const Ground& ground, int axis) {
     const auto [first, last] = std::minmax(station.from[axis], station.to[axis]);
     return station.from[1 - axis] == station.to[1 - axis] && first <= 0 && last >= plan.size[axis];
   };
-  const bool is_slice =
-      plan.size[axis] <= std::min(plan.size[1 - axis] / 2, ground.horizons[0].highest - ground.base());
-  return is_slice ||
+  return mesh::is_slice({{}, {plan.size[0], plan.size[1]}}, axis,
+                        ground.horizons[0].highest - ground.base()) ||
          (!plan.buildings && plan.piles.empty() && std::ranges::all_of(plan.tunnels, runs_along) &&
           std::ranges::all_of(plan.stations, passes_through));
 }

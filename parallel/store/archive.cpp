@@ -6,6 +6,7 @@
 
 #include "core/error.hpp"
 #include "core/random.hpp"
+#include "parallel/numbering.hpp"
 #include "parallel/store/checksum.hpp"
 
 namespace kaname::store {
@@ -83,8 +84,8 @@ std::string Archive::describe_stored(const std::string& entry) const {
 
 template <Number T>
 std::vector<T> Archive::read_share(const std::string& name, int columns) const {
-  const Share share(comm_, file_.rows(name));
-  return file_.read_rows<T>(name, share.first, share.count, columns);
+  const parallel::Blocks blocks{file_.rows(name), comm_.size()};
+  return file_.read_rows<T>(name, blocks.first(comm_.rank()), blocks.size(comm_.rank()), columns);
 }
 
 template <Number T>
@@ -124,7 +125,7 @@ Archive::Items Archive::serialize_keys(const std::string& name, std::span<const 
   const std::vector<std::int64_t> numbers = read_share<std::int64_t>(name, 2);
   std::vector<parallel::Key> held(numbers.size() / 2);
   for (std::size_t i = 0; i < held.size(); ++i) held[i] = {numbers[2 * i], numbers[2 * i + 1]};
-  return {keys.size(), Route(comm_, held, keys), held.size()};
+  return {keys.size(), parallel::Route(comm_, held, keys), held.size()};
 }
 
 template <Number T>

@@ -4,8 +4,8 @@
 #include <map>
 #include <optional>
 
+#include "parallel/route.hpp"
 #include "parallel/store/file.hpp"
-#include "parallel/store/route.hpp"
 
 namespace kaname::store {
 
@@ -56,7 +56,8 @@ class Archive {
   /// Whether a file that is being restored has a table, as one from an earlier release may not.
   bool contains(const std::string& name) const { return file_.contains(name); }
 
-  /// This rank's `Share` of a table's rows as they are stored, for a reader that does not know its keys yet.
+  /// This rank's block of a table's rows, as `Blocks` deals them, for a reader that does not know its keys
+  /// yet.
   template <Number T>
   std::vector<T> read_share(const std::string& name, int columns) const;
 
@@ -69,8 +70,8 @@ class Archive {
  private:
   struct Items {
     std::size_t count = 0;
-    std::optional<Route> route;  ///< From the file's rows, when restoring.
-    std::size_t held = 0;        ///< How many of those this rank reads.
+    std::optional<parallel::Route> route;  ///< From the file's rows, when restoring.
+    std::size_t held = 0;                  ///< How many of those this rank reads.
   };
 
   Archive(const parallel::Communicator& comm, File file, bool restoring);

@@ -64,12 +64,6 @@ struct Mark {
   }
 };
 
-std::vector<parallel::Key> keys_of_rows(const std::vector<std::int64_t>& rows) {
-  std::vector<parallel::Key> keys(rows.size());
-  for (std::size_t i = 0; i < rows.size(); ++i) keys[i][0] = rows[i];
-  return keys;
-}
-
 /// The numbers of this rank's `count` rows, in a table that has those of each rank in turn. Collective.
 std::vector<std::int64_t> rows_in_turn(const parallel::Communicator& comm, std::int64_t count) {
   std::vector<std::int64_t> rows(count);
@@ -132,7 +126,7 @@ void GrowingFile::serialize_order(Archive& archive, Per per, const std::string& 
   std::vector<std::int64_t> rows = orders_.contains(per) ? orders_.at(per).rows : in_turn;
   archive.rows(per, name, rows);
   if (!archive.restoring()) return;
-  orders_.insert_or_assign(per, Order{rows, Route(comm_, keys_of_rows(rows), keys_of_rows(in_turn))});
+  orders_.insert_or_assign(per, Order{rows, parallel::Route(comm_, rows, in_turn)});
 }
 
 }  // namespace kaname::store

@@ -40,7 +40,7 @@ class GrowingFile {
  private:
   struct Order {
     std::vector<std::int64_t> rows;  ///< In the file, of this rank's nodes or elements.
-    Route route;
+    parallel::Route route;
   };
 
   void serialize_order(Archive& archive, Per per, const std::string& name);

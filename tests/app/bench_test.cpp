@@ -34,10 +34,13 @@ TEST_F(Program, BenchJoinsATileForEachRankAtLittleMoreWork) {
 }
 
 TEST_F(Program, BenchNamesWhatItDoesNotKnow) {
-  for (const char* arguments : {"bench --only presets", "bench tiny.toml --presets gamera,godzilla"}) {
+  for (const auto& [arguments, cause] :
+       {std::pair{"bench --only presets", "--only presets needs a case"},
+        {"bench tiny.toml --presets 'gamera, godzilla'", "--presets: godzilla not in {"},
+        {"bench --steps 0", "--steps: \"0\" is not a number from 1 to"}}) {
     const Outcome outcome = kaname(arguments);
     EXPECT_EQ(outcome.status, 2);
-    EXPECT_THAT(outcome.err, testing::HasSubstr("but takes some of"));
+    EXPECT_THAT(outcome.err, testing::HasSubstr(cause));
   }
 }
 

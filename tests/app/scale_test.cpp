@@ -56,6 +56,8 @@ TEST_F(Scale, AJobForATorusGetsItsRankMap) {
 
 TEST_F(Scale, BadOptionsAndAFailedLaunchAreNamed) {
   EXPECT_THAT(kaname("scale tiny.toml --ranks 1,two --out study").err, HasSubstr("\"two\""));
+  EXPECT_THAT(kaname("scale tiny.toml --ranks 1 --latency nan --out study").err, HasSubstr("\"nan\""));
+  EXPECT_THAT(kaname("scale tiny.toml --ranks 4 --torus -2x-2 --out study").err, HasSubstr("8x8x16"));
   EXPECT_THAT(kaname("scale tiny.toml --ranks 6 --torus 2x2 --out study").err, HasSubstr("4 nodes"));
   EXPECT_FALSE(std::filesystem::exists(path("study")));
   const Outcome outcome = kaname("scale tiny.toml --ranks 1 --launcher false --out study");

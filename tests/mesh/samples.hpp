@@ -4,10 +4,16 @@
 
 #include "mesh/generator.hpp"
 #include "mesh/geometry.hpp"
+#include "mesh/tiling.hpp"
 
 namespace kaname::mesh {
 
 enum SampleMaterial { clay, rock, concrete };
+
+/// All the tiles on one rank.
+inline Mesh tile(const Mesh& mesh, int nx, int ny) {
+  return tile(parallel::Communicator::self(), mesh, {nx, ny}, {}).mesh;
+}
 
 /// 24 x 16 m, with 6 m of clay on 7 m of rock.
 inline Layout flat_ground(double size = 4) {

@@ -1,15 +1,13 @@
-#include "parallel/store/route.hpp"
+#include "parallel/route.hpp"
 
 #include <tuple>
 
 #include "core/error.hpp"
 #include "core/random.hpp"
+#include "parallel/numbering.hpp"
 
-namespace kaname::store {
+namespace kaname::parallel {
 namespace {
-
-using parallel::Key;
-using parallel::PerRank;
 
 struct Notice {
   Key key;
@@ -25,20 +23,22 @@ struct Link {
 };
 
 /// Brings equal keys to one rank, and runs of them too, so that a compact part of the mesh writes to few.
-std::vector<Notice> meet(const parallel::Communicator& comm, std::span<const Key> keys) {
+std::vector<Notice> meet(const Communicator& comm, std::span<const Key> keys) {
   PerRank<Notice> mail;
   for (int i = 0; i < keys.size(); ++i) {
     mail[static_cast<int>(Random::mix(keys[i][0] / 1024) % comm.size())].push_back({keys[i], comm.rank(), i});
   }
-  std::vector<Notice> met;
-  for (const auto& [rank, notices] : comm.exchange(mail))
-    met.insert(met.end(), notices.begin(), notices.end());
-  return met;
+  return concatenate(comm.exchange(mail));
+}
+
+std::vector<Key> keys_of_rows(std::span<const std::int64_t> rows) {
+  std::vector<Key> keys(rows.size());
+  for (std::size_t i = 0; i < rows.size(); ++i) keys[i][0] = rows[i];
+  return keys;
 }
 
 PerRank<int> positions(const PerRank<Link>& mail, int Link::*end) {
-  std::vector<Link> all;
-  for (const auto& [rank, links] : mail) all.insert(all.end(), links.begin(), links.end());
+  std::vector<Link> all = concatenate(mail);
   std::ranges::sort(all, {}, [](const Link& link) { return std::tie(link.rank, link.wanted); });
   PerRank<int> lists;
   for (const Link& link : all) lists[link.rank].push_back(link.*end);
@@ -47,11 +47,11 @@ PerRank<int> positions(const PerRank<Link>& mail, int Link::*end) {
 
 }  // namespace
 
-Share::Share(const parallel::Communicator& comm, std::int64_t rows)
-    : first(rows / comm.size() * comm.rank() + std::min<std::int64_t>(rows % comm.size(), comm.rank())),
-      count(rows / comm.size() + (comm.rank() < rows % comm.size() ? 1 : 0)) {}
+Route::Route(const Communicator& comm, std::span<const std::int64_t> held,
+             std::span<const std::int64_t> wanted)
+    : Route(comm, keys_of_rows(held), keys_of_rows(wanted)) {}
 
-Route::Route(const parallel::Communicator& comm, std::span<const Key> held, std::span<const Key> wanted)
+Route::Route(const Communicator& comm, std::span<const Key> held, std::span<const Key> wanted)
     : comm_(comm), wanted_count_(wanted.size()) {
   std::vector<Notice> offers = meet(comm, held);
   const std::vector<Notice> wishes = meet(comm, wanted);
@@ -73,4 +73,4 @@ Route::Route(const parallel::Communicator& comm, std::span<const Key> held, std:
   received_ = positions(comm.exchange(to_wanters), &Link::wanted);
 }
 
-}  // namespace kaname::store
+}  // namespace kaname::parallel

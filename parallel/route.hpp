@@ -6,25 +6,25 @@
 
 #include "parallel/sharing.hpp"
 
-namespace kaname::store {
-
-/// This rank's rows of a table that is split evenly.
-struct Share {
-  Share(const parallel::Communicator& comm, std::int64_t rows);
-  std::int64_t first, count;
-};
+namespace kaname::parallel {
 
 /// The way of keyed rows from the ranks that hold them to those that want them. Collective.
 class Route {
  public:
   /// A key is held once. Throws InputError on all ranks if one that is wanted is held by none.
-  Route(const parallel::Communicator& comm, std::span<const parallel::Key> held,
-        std::span<const parallel::Key> wanted);
+  Route(const Communicator& comm, std::span<const Key> held, std::span<const Key> wanted);
+
+  /// For rows whose keys are their numbers.
+  Route(const Communicator& comm, std::span<const std::int64_t> held, std::span<const std::int64_t> wanted);
+
+  /// By the rank at the other end, the positions among the held and among the wanted keys, in one order.
+  const PerRank<int>& sent() const { return sent_; }
+  const PerRank<int>& received() const { return received_; }
 
   /// Takes a row for each held key, and gives one for each wanted key.
   template <class T>
   std::vector<T> move(std::span<const T> held, std::size_t columns) const {
-    parallel::PerRank<T> mail;
+    PerRank<T> mail;
     for (const auto& [rank, rows] : sent_) {
       std::vector<T>& values = mail[rank];
       values.resize(rows.size() * columns);
@@ -42,9 +42,9 @@ class Route {
   }
 
  private:
-  parallel::Communicator comm_;
+  Communicator comm_;
   std::size_t wanted_count_;
-  parallel::PerRank<int> sent_, received_;  ///< Positions among the held and among the wanted keys.
+  PerRank<int> sent_, received_;
 };
 
-}  // namespace kaname::store
+}  // namespace kaname::parallel

@@ -4,7 +4,7 @@ option(KANAME_CITY "Build the modules that read maps and mesh cities, if their l
 add_custom_target(kaname_city_modules)
 add_dependencies(kaname kaname_city_modules)
 
-# Makes NAME.so of a folder whose last part is NAME. The other arguments are pairs of a header and its library.
+# Makes kaname-NAME.so of a folder whose last part is NAME. The other arguments are pairs of a header and its library.
 function(kaname_city_module folder)
   cmake_path(GET folder FILENAME name)
   while(ARGN)
@@ -23,7 +23,7 @@ function(kaname_city_module folder)
   target_include_directories(kaname_${name} PRIVATE ${PROJECT_SOURCE_DIR})
   target_include_directories(kaname_${name} SYSTEM PRIVATE ${system_includes})
   target_link_libraries(kaname_${name} PRIVATE ${libraries} fmt::fmt kaname_warnings)
-  set_target_properties(kaname_${name} PROPERTIES PREFIX "" OUTPUT_NAME ${name} INSTALL_RPATH_USE_LINK_PATH ON
+  set_target_properties(kaname_${name} PROPERTIES PREFIX kaname- OUTPUT_NAME ${name} INSTALL_RPATH_USE_LINK_PATH ON
                         LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/kaname)
   add_dependencies(kaname_city_modules kaname_${name})
   install(TARGETS kaname_${name} LIBRARY DESTINATION lib/kaname COMPONENT program)

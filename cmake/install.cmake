@@ -14,6 +14,8 @@ set_target_properties(kaname_library PROPERTIES EXPORT_NAME kaname)
 target_link_libraries(kaname_library INTERFACE $<LINK_ONLY:kaname_cases> fmt::fmt MPI::MPI_CXX)
 target_include_directories(kaname_library INTERFACE $<INSTALL_INTERFACE:include/kaname>)
 target_compile_features(kaname_library INTERFACE cxx_std_20)
+# Whatever links the library finds the city modules, wherever it is put.
+target_link_options(kaname_library INTERFACE $<INSTALL_INTERFACE:LINKER:-rpath=$<INSTALL_PREFIX>/lib/kaname>)
 
 # The library is every target of the project that kaname_library leads to.
 set(exported kaname_library)

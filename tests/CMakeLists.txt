@@ -67,7 +67,8 @@ if(COMMAND kaname_split_off_device_code)
   cmake_language(DEFER CALL kaname_split_off_device_code)
 endif()
 
-# The city's tests start from case files, and write maps of other formats with GDAL.
+# The tests of cities and their maps start from case files, and write maps of other formats with GDAL.
+target_sources(test_city PRIVATE io/maps/maps_test.cpp)
 target_link_libraries(test_city PRIVATE kaname_cases)
 add_dependencies(test_city kaname_city_modules)
 if(TARGET kaname_maps)

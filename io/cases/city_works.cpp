@@ -1,3 +1,5 @@
+#include <limits>
+
 #include "core/error.hpp"
 #include "io/cases/city_plan.hpp"
 #include "io/cases/clip.hpp"
@@ -58,16 +60,18 @@ void read_piles(const Section& section, const Case& input, city::Plan& plan) {
   }
 }
 
-/// The shear-wave speed of the stiffest level layer that a tunnel meets, or 0 if the ground is uneven.
+/// The shear-wave speed of the stiffest layer that a tunnel may meet. An uneven surface may lie at any level.
 double stiffest_around(const mesh::Tunnel& tunnel, const Case& input, const city::Plan& plan) {
+  constexpr double far = std::numeric_limits<double>::infinity();
   const auto [lowest, highest] = std::ranges::minmax(tunnel.axis, {}, [](const Point& at) { return at[2]; });
-  double top = 0, vs = 0;
+  const bool is_level = plan.terrain.empty() && (plan.boreholes.empty() || !plan.boreholes[0].top);
+  double highest_top = is_level ? 0 : far, lowest_top = -highest_top, vs = 0;
   for (const city::Layer& layer : plan.layers) {
-    if (!plan.terrain.empty() || (!layer.thickness && !layer.bottom)) break;
-    const double bottom = layer.bottom.value_or(top - layer.thickness.value_or(0));
-    if (bottom < highest[2] + tunnel.diameter / 2 && top > lowest[2] - tunnel.diameter / 2)
+    const double lowest_bottom = layer.bottom.value_or(lowest_top - layer.thickness.value_or(far));
+    if (lowest_bottom < highest[2] + tunnel.diameter / 2 && highest_top > lowest[2] - tunnel.diameter / 2)
       vs = std::max(vs, input.materials[layer.material].vs);
-    top = bottom;
+    lowest_top = std::min(lowest_top, lowest_bottom);
+    highest_top = std::min(highest_top - layer.thickness.value_or(0), layer.bottom.value_or(far));
   }
   return vs;
 }

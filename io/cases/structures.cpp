@@ -61,6 +61,13 @@ void renumber_materials(mesh::Structures& structures, const nlohmann::json& save
   for (mesh::Building& building : structures.buildings) building.material = ++next;
 }
 
+mesh::Structures structures_of(const Case& input, nlohmann::json json) {
+  json.emplace("others", nlohmann::json::array());  // A mesh of version 2 has no such list.
+  auto structures = json.get<mesh::Structures>();
+  renumber_materials(structures, json.at("materials"), input);
+  return structures;
+}
+
 std::string saved_text(const Case& input) {
   std::string saved = meshes::read_structures_text(input.mesh.file);
   text::check_nesting(saved, input.mesh.file.string());
@@ -90,10 +97,10 @@ mesh::Structures known_structures(const Case& input) {
   if (text.empty()) return {};
   std::string fault = "a value is out of range";
   try {
-    const nlohmann::json json = nlohmann::json::parse(text);
+    nlohmann::json json = nlohmann::json::parse(text);
     if (json.contains(geometry_key))
       refuse_other_geometry(input, geometry_changes(input, json.at(geometry_key)));
-    mesh::Structures structures = structures_in(input, text);
+    mesh::Structures structures = structures_of(input, std::move(json));
     if (is_sound(structures)) return structures;
   } catch (const nlohmann::json::exception& error) {
     fault = error.what();
@@ -127,11 +134,7 @@ std::string structures_text(const Case& input, const mesh::Structures& structure
 }
 
 mesh::Structures structures_in(const Case& input, const std::string& text) {
-  nlohmann::json json = nlohmann::json::parse(text);
-  json.emplace("others", nlohmann::json::array());  // A mesh of version 2 has no such list.
-  auto structures = json.get<mesh::Structures>();
-  renumber_materials(structures, json.at("materials"), input);
-  return structures;
+  return structures_of(input, nlohmann::json::parse(text));
 }
 
 std::vector<std::string> geometry_changes_since(const Case& input, const std::string& text) {

@@ -22,6 +22,8 @@ class CheckpointFolder {
   CheckpointFolder(const parallel::Communicator& comm, const std::filesystem::path& result_folder)
       : comm_(comm), folder_(result_folder / "checkpoints") {}
 
+  std::filesystem::path path_of(int step) const;
+
   /// Of the checkpoints that are there, whole or not; the newest first.
   std::vector<int> steps() const;
 
@@ -40,7 +42,6 @@ class CheckpointFolder {
   void remove_from(int step) const;
 
  private:
-  std::filesystem::path path_of(int step) const;
   void remove_unless(const std::function<bool(int step)>& is_kept) const;
 
   parallel::Communicator comm_;

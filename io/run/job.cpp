@@ -4,12 +4,11 @@
 #include <cmath>
 
 #include "core/error.hpp"
-#include "core/file.hpp"
 #include "io/cases/locate.hpp"
 #include "io/cases/problem.hpp"
-#include "io/results/folder.hpp"
 #include "io/results/progress.hpp"
 #include "io/run/begun_mesh.hpp"
+#include "io/text/nesting.hpp"
 #include "parallel/summed_cost.hpp"
 
 namespace kaname::run {
@@ -37,6 +36,7 @@ Job::Job(const parallel::Communicator& comm, const Options& options, RunFolder& 
   checkpoint_ = folder_.find_checkpoint(summary_.warnings);
   if (!checkpoint_) return;
   begun_.serialize(checkpoint_->archive);
+  text::check_nesting(begun_.structures_text(), folder_.checkpoints().path_of(checkpoint_->step).string());
   if (begun_.defaults() != input_.defaults) input_ = read_again(begun_.defaults());
   folder_.refuse_changes(begun_.changes_in(comm_, input_));
 }

@@ -53,6 +53,10 @@ class Packages(InFolder):
         peak = max(sum(float(v) ** 2 for v in row.split(",")[4:7]) ** 0.5 for row in rows)
         self.assertAlmostEqual(float(re.findall(r"surface: (\S+) m/s", printed)[0]) / peak, 1, places=4)
 
+        if (prefix / "lib/kaname/kaname-mesher.so").exists():
+            pile = "pile=[{material='concrete',at=[2,4],diameter=1,length=4}]"
+            self.assertIn("surface: ", self.call("example/peak_velocity", case, "time.duration=0.01", pile))
+
 
 if __name__ == "__main__":
     unittest.main()

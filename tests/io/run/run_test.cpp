@@ -1,5 +1,6 @@
 #include "io/run/run.hpp"
 
+#include "io/run/checkpoint_folder.hpp"
 #include "tests/support/cases.hpp"
 #include "tests/support/files.hpp"
 
@@ -26,6 +27,26 @@ TEST(Run, IsACallThatCanBeStoppedAndResumed) {
   EXPECT_THAT(heard, testing::HasSubstr("Resuming from step 2"));
   EXPECT_TRUE(std::filesystem::exists(options.folder / "report.html"));
   EXPECT_FALSE(run(comm, file, {}, options));
+}
+
+TEST(Run, RefusesACheckpointWhoseStructuresAreNestedDeeply) {
+  const test::Scratch scratch;
+  const auto comm = parallel::Communicator::self();
+  const Options options{.folder = scratch.path() / "out", .resume = true};
+  CheckpointFolder(comm, options.folder).save(0, [](store::Archive& archive) {
+    std::vector<std::string> texts{"a"}, structures{std::string(100000, '[') + std::string(100000, ']')};
+    std::vector<double> numbers{1};
+    std::vector<std::int64_t> sums{1};
+    for (const char* name : {"physics/keys", "physics/values", "physics/material_names"})
+      archive.common(name, texts);
+    for (const char* name : {"physics/materials", "physics/extent", "physics/acceleration"})
+      archive.common(name, numbers);
+    archive.common("physics/mesh", sums);
+    archive.common("physics/structures", structures);
+  });
+  const auto resume = [&] { run(comm, scratch.write("tiny.toml", test::tiny_case), {}, options); };
+  EXPECT_THAT(resume, test::refuses("nested more than 16 deep"));
+  EXPECT_THAT(resume, test::refuses("checkpoints/step-"));
 }
 
 }  // namespace

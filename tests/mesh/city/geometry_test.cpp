@@ -50,6 +50,30 @@ TEST_F(Geometry, ABentTunnelHasItsVolumesThroughAnInterface) {
   EXPECT_NEAR(built.volume(clay) / (40 * 30 * 9 - length * disc(6) / 2), 1, 1e-3);
 }
 
+TEST_F(Geometry, ATunnelHasTheSidesForTheStiffestGroundThatItMayMeet) {
+  write_grid("level.asc", 30, 20, [](double, double) { return -10.0; });
+  const auto sides = [&](const std::string& ground) {
+    return parse(R"(
+      mesh.size = 8
+      tunnel = [{ material = "concrete", axis = [[0, 15, -13], [40, 15, -13]], diameter = 4, lining = 0.2 }]
+      [ground]
+      size = [40, 30]
+      )" + ground)
+        .mesh.city->tunnels.at(0)
+        .sides;
+  };
+  const auto over_rock = [](const std::string& end) {
+    return R"(layers = [{ material = "clay")" + end + R"( }, { material = "rock", bottom = -40 }])";
+  };
+  const int in_rock = sides(over_rock(", thickness = 5"));
+  EXPECT_GT(in_rock, 80);
+  EXPECT_EQ(sides(over_rock(", thickness = 20")), 48);
+  EXPECT_EQ(sides(over_rock(", bottom = 'level.asc'")), in_rock);
+  EXPECT_EQ(sides("boreholes = [{ at = [0, 0], thicknesses = [5] }]\n" + over_rock("")), in_rock);
+  EXPECT_EQ(sides("terrain = 'level.asc'\n" + over_rock(", thickness = 2")), in_rock);
+  EXPECT_EQ(sides("terrain = 'level.asc'\n" + over_rock(", bottom = -20")), 48);
+}
+
 TEST_F(Geometry, ATunnelOpensIntoAStationWithFloorsAndColumns) {
   const Built built = mesh_of(flat_ground + R"(
     tunnel = [{ material = "concrete", axis = [[0, 15, -13], [14, 15, -13]], diameter = 4, lining = 0.5, sides = 8 }]

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <filesystem>
-
 #include "app/study/torus.hpp"
 #include "io/cases/case.hpp"
 

@@ -1,6 +1,5 @@
 #include "io/cases/outputs.hpp"
 
-#include <algorithm>
 #include <cctype>
 
 #include "core/error.hpp"

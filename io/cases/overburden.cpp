@@ -5,7 +5,6 @@
 #include <limits>
 
 #include "io/records/conventions.hpp"
-#include "mesh/geometry.hpp"
 #include "solver/fem/body.hpp"
 
 namespace kaname::cases {

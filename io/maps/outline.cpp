@@ -2,8 +2,6 @@
 
 #include <cpl_json.h>
 
-#include <algorithm>
-
 #include "io/maps/dataset.hpp"
 
 namespace kaname::maps {

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "io/report/chapters.hpp"
 #include "io/report/markup.hpp"

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "core/random.hpp"
+#include "core/signal/series.hpp"
 #include "io/cases/structures.hpp"
 #include "parallel/store/checksum.hpp"
 #include "solver/materials/springs.hpp"
@@ -91,12 +92,6 @@ std::vector<std::int64_t> sum_mesh(const parallel::Communicator& comm, const dyn
   }
   comm.sum(std::span(sums));
   return sums;
-}
-
-double largest(std::span<const double> values) {
-  double most = 0;
-  for (const double value : values) most = std::max(most, std::abs(value));
-  return most;
 }
 
 /// The first place that both lists have, and at which they are more than `tolerance` apart.
@@ -220,14 +215,15 @@ std::optional<std::string> Fingerprint::changed_mesh(const Fingerprint& earlier)
   const double rounding = 32 * std::sqrt(mesh_sums_[elements]);
   const bool moved =
       std::max({change(places), change(places + 1), change(places + 2)}) > std::llround(rounding);
-  if (moved || first_difference(extent_, earlier.extent_, 1e-12 * largest(extent_))) {
+  if (moved || first_difference(extent_, earlier.extent_, 1e-12 * signal::peak(extent_))) {
     return "the mesh's nodes are at other places";
   }
   return std::nullopt;
 }
 
 std::optional<std::string> Fingerprint::changed_motion(const Fingerprint& earlier) const {
-  const auto place = first_difference(acceleration_, earlier.acceleration_, 1e-9 * largest(acceleration_));
+  const auto place =
+      first_difference(acceleration_, earlier.acceleration_, 1e-9 * signal::peak(acceleration_));
   if (!place) return std::nullopt;
   return fmt::format("the motion's record holds other values, first along {} at step {}", "xyz"[*place % 3],
                      *place / 3);

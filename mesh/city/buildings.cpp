@@ -1,7 +1,6 @@
 #include "mesh/city/buildings.hpp"
 
 #include <map>
-#include <numbers>
 
 #include "core/error.hpp"
 #include "mesh/city/plane.hpp"

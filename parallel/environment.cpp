@@ -99,8 +99,7 @@ void Environment::check_launcher() const {
   const std::string_view library(version.data());
   throw InputError(
       "the launcher started {} separate copies, not one job, so it belongs to another MPI than kaname's "
-      "({}). "
-      "Use that MPI's mpirun, or srun with its --mpi. If separate runs are meant, unset {} for each.",
+      "({}). Use that MPI's mpirun, or srun with its --mpi. If separate runs are meant, unset {} for each.",
       launch_.copies, library.substr(0, library.find_first_of(",\n")), launch_.variable);
 }
 

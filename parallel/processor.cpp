@@ -23,11 +23,10 @@ namespace {
 
 [[maybe_unused]] KANAME_ANY_PROCESSOR void require_feature(bool is_present, const char* feature) {
   if (is_present) return;
-  std::fprintf(
-      stderr,
-      "kaname: error: this program was built for a processor with %s, which this one lacks. Build it "
-      "on this machine, or set KANAME_ARCH_FLAGS for it.\n",
-      feature);
+  std::fprintf(stderr,
+               "kaname: error: this program was built for a processor with %s, which this one lacks. Build "
+               "it on this machine, or set KANAME_ARCH_FLAGS for it.\n",
+               feature);
   std::_Exit(static_cast<int>(ExitStatus::other));
 }
 

@@ -72,8 +72,7 @@ std::array<int, 2> weak_tiles(std::array<int, 2> unit, int ranks, int tiles_per_
   if (std::max(nx, ny) > 10'000) {
     throw InputError(
         "{} ranks would need {:.0f} by {:.0f} tiles, but there may be at most 10000 each way. Choose a "
-        "number "
-        "of ranks that is nearer to a square.",
+        "number of ranks that is nearer to a square.",
         ranks, nx, ny);
   }
   return {static_cast<int>(nx), static_cast<int>(ny)};

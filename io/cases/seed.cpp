@@ -78,8 +78,7 @@ mesh::Mesh import_mesh(const Case& input, const mesh::Structures& structures,
   if (!is_own && !cavities.empty()) {
     warnings.push_back(
         fmt::format("{}: the ground has a closed void with no lining, of {:.4g} m^3 from {} to {}{}. If a "
-                    "volume was left "
-                    "out there, mesh it and put it in a group.",
+                    "volume was left out there, mesh it and put it in a group.",
                     spec.file.string(), cavities[0].volume, mesh::to_text(cavities[0].bounds.min),
                     mesh::to_text(cavities[0].bounds.max),
                     cavities.size() > 1 ? fmt::format(", and {} more", cavities.size() - 1) : ""));

@@ -36,8 +36,7 @@ void settle_sides(const parallel::Communicator& comm, const Case& input, dynamic
   if (!unmatched) return;
   throw InputError(
       "{}: boundary.sides ties opposite sides, but the side face at {} has no match in the other. Make the "
-      "model "
-      "and its mesh alike at both ends, or choose other sides.",
+      "model and its mesh alike at both ends, or choose other sides.",
       input.name, mesh::to_text(*unmatched));
 }
 

@@ -190,8 +190,7 @@ void warn_of_misfit(const Section& section, const materials::Material& soil,
   if (misfit(worst) <= tolerance) return;
   warnings.push_back(
       fmt::format("{} gets G/G0 = {:.3g}, not {:.3g}, at a strain of {:.3g}, because its stress can only "
-                  "rise, and ever more "
-                  "slowly, in {} straight pieces.",
+                  "rise, and ever more slowly, in {} straight pieces.",
                   section.place(""), materials::cycle_of(springs, worst.strain).ratio, worst.ratio,
                   worst.strain, soil.springs));
 }

@@ -201,8 +201,7 @@ void refuse_other_formats(const std::vector<Heading>& headings, const GridText& 
     if (!is_surfer && !heading.line.starts_with("cols:")) continue;
     throw InputError(
         "{}: is a {} grid, a format that is not read. A grid must be XYZ text, ESRI ASCII or GeoTIFF. "
-        "Convert "
-        "it, as gdal_translate does.",
+        "Convert it, as gdal_translate does.",
         source.name(), is_surfer ? "Surfer" : "GRASS");
   }
 }

@@ -120,8 +120,7 @@ void GridText::apply_titles(TextGrid& grid) {
     }
     grid.warnings.push_back(
         fmt::format("{0}: line {1}: '{2}' speaks of gaps, but cells of {3:g} are used as heights. If they "
-                    "are gaps, add the "
-                    "line `# nodata = {3:g}`.",
+                    "are gaps, add the line `# nodata = {3:g}`.",
                     name_, title.number, text::excerpt(title.line), value));
     value_to_title_.erase(found);
   }

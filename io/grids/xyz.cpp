@@ -77,8 +77,7 @@ class OtherColumns {
     if (!metres || *metres == grid_.metres_per_height.value_or(1)) return;
     source_.fail(
         fmt::format("the column '{}' says '{}', but the label of the heights does not. Give them all one "
-                    "unit, and state it "
-                    "there, as in `z (ft)`. If it is not theirs, remove the column.",
+                    "unit, and state it there, as in `z (ft)`. If it is not theirs, remove the column.",
                     text::excerpt(label.written), text::excerpt(cell)));
   }
 

@@ -33,8 +33,7 @@ class Grid {
     } else if (extent.swapped().could_be_degrees()) {
       throw InputError(
           "{}: covers {}, which looks like degrees with latitude first. Label the columns `lat lon z`, or "
-          "put "
-          "longitude first. If they are metres, label them `x (m)` and `y (m)`.",
+          "put longitude first. If they are metres, label them `x (m)` and `y (m)`.",
           name_, extent.text());
     }
   }
@@ -103,8 +102,7 @@ class Grid {
     for (const std::size_t odd : grids::find_outliers(heights_, columns_, resolution)) {
       warnings_.push_back(
           fmt::format("{}: row {}, column {} has the value {:g}, which stands out from the cells around it, "
-                      "and is used as a "
-                      "height. If it marks gaps, declare it as the grid's no-data value.",
+                      "and is used as a height. If it marks gaps, declare it as the grid's no-data value.",
                       name_, first_[1] + odd / columns_ + 1, first_[0] + odd % columns_ + 1, heights_[odd]));
     }
     for (float& value : heights_) value = static_cast<float>(metres(value));

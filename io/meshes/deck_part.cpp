@@ -71,8 +71,7 @@ MeshFile DeckPart::resolve(const std::string& file_name) {
   if (listed.empty()) return file;
   file.warnings.push_back(
       fmt::format("{}: a set lists element {}, which is not defined; {} entries are so. If the mesh has lost "
-                  "them, export "
-                  "it again. If not, take them out of the sets.",
+                  "them, export it again. If not, take them out of the sets.",
                   file_name, listed[0], listed.size()));
   return file;
 }

@@ -56,8 +56,7 @@ Components turned_to_axes(Components components) {
     if (!direction) {
       throw InputError(
           "{}: states no direction. Give files of one channel each as motion.x, y and z, or label the "
-          "columns "
-          "x, y, z or EW, NS, UD.",
+          "columns x, y, z or EW, NS, UD.",
           one->place);
     }
     one->weights = *direction;

@@ -126,8 +126,7 @@ void set_instrument(Channel& channel, std::string_view code, std::vector<std::st
     channel.quantity = Quantity::velocity;
     channel.doubt = fmt::format(
         "The second letter of {} marks a seismometer, which records velocity. Use an accelerometer's "
-        "channel, "
-        "with N there, or write this one as text under 'time (s),velocity (m/s)'.",
+        "channel, with N there, or write this one as text under 'time (s),velocity (m/s)'.",
         code);
   } else if (has(1, "l")) {
     warnings.push_back(fmt::format(

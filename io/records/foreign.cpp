@@ -30,10 +30,8 @@ void check_not_foreign(const Lines& text) {
 void refuse_format(const std::string& file, std::string_view finding) {
   throw InputError(
       "{}: is not in a format that kaname reads. {}. It reads PEER, K-NET and KiK-net (ASCII or CSV), JMA "
-      "CSV, "
-      "USGS SMC, ESM, CSMIP V2, COSMOS, binary SAC, miniSEED 2, DEEPSOIL and plain tables. Write any other "
-      "record "
-      "as text, one sample a row, under labels such as 'time (s),NS (gal),EW (gal),UD (gal)'.",
+      "CSV, USGS SMC, ESM, CSMIP V2, COSMOS, binary SAC, miniSEED 2, DEEPSOIL and plain tables. Write any "
+      "other record as text, one sample a row, under labels such as 'time (s),NS (gal),EW (gal),UD (gal)'.",
       file, finding);
 }
 

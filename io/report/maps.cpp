@@ -193,9 +193,8 @@ std::string maps_html(const Run& run, const store::File& fields, const Scene& sc
   // Three maps fill one row, and two or four fill rows of two.
   return grid_html(maps, !has_surface || !drifts.empty()) +
          note_html(fmt::format(
-             "Peaks are {}. What stands on the ground is grey, cavities below it are "
-             "dashed, and triangles are "
-             "receivers.{}{}",
+             "Peaks are {}. What stands on the ground is grey, cavities below it are dashed, and triangles "
+             "are receivers.{}{}",
              has_surface ? "horizontal, in any direction"
                          : "of the whole vector, the vertical motion included",
              buildings.empty()

@@ -88,10 +88,8 @@ std::string verdict_html(const Run& run, const std::vector<std::string>& gaps) {
   return ending_html(run.summary) + warnings_html(run.warnings, "Warning:") +
          warnings_html(gaps, "Left out of this page:") + checks_html(run.summary) +
          "<p class=\"scope\"><b>Scope.</b> The analysis is in total stress and small strain, with bonded "
-         "interfaces "
-         "and no liquefaction. Stresses exclude self-weight. A water table only sets the confinement for "
-         "soil "
-         "curves. Motions are total, not relative to the base.</p>\n";
+         "interfaces and no liquefaction. Stresses exclude self-weight. A water table only sets the "
+         "confinement for soil curves. Motions are total, not relative to the base.</p>\n";
 }
 
 }  // namespace kaname::report

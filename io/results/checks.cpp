@@ -41,8 +41,7 @@ Check check_strain(const parallel::Communicator& comm, const dynamics::Problem& 
   if (past_limit == 0) return check;
   check.warning = fmt::format(
       "shear strain reached {:.3g} % in '{}', whose model holds up to {:.3g} %, and {:.3g} m3 of soil went "
-      "past its "
-      "model's range. Give curves that reach further, or check the motion's scale and units.",
+      "past its model's range. Give curves that reach further, or check the motion's scale and units.",
       100 * peaks[worst], problem.materials[worst].name, 100 * limits[worst], past_limit);
   return check;
 }
@@ -60,8 +59,7 @@ Check check_energy(const observers::Energies& last, double relative_imbalance) {
   if (relative_imbalance <= max_imbalance) return check;
   check.warning = fmt::format(
       "the energy balance is out by {:.3g} % of the model's energy, so the steps are not solved well enough. "
-      "Lower "
-      "solver.tolerance.",
+      "Lower solver.tolerance.",
       100 * relative_imbalance);
   return check;
 }

@@ -80,8 +80,7 @@ void renumber_materials(mesh::Mesh& mesh, const std::vector<std::string>& names,
     if (found == name_to_number.end()) {
       throw InputError(
           "{}: has the material \"{}\", which the case has no more, so the run cannot be resumed. Undo that, "
-          "or "
-          "start again with --overwrite in place of --resume.",
+          "or start again with --overwrite in place of --resume.",
           file, name);
     }
     numbers.push_back(found->second);

@@ -36,5 +36,4 @@ endif()
 
 if(TARGET kaname_maps)
   target_link_libraries(kaname_maps PRIVATE kaname_grids)
-  set_target_properties(kaname_core kaname_text kaname_grids PROPERTIES POSITION_INDEPENDENT_CODE ON)
 endif()

@@ -1,6 +1,6 @@
 separate_arguments(arch_flags NATIVE_COMMAND "${KANAME_ARCH_FLAGS}")
 # Results must stay IEEE (no -ffast-math): the solver's guards look for NaN and infinity.
-add_compile_options(${arch_flags} -ffp-contract=fast -fno-math-errno -Wno-psabi)
+add_compile_options(${arch_flags} -ffp-contract=fast -fno-math-errno -fno-semantic-interposition -Wno-psabi)
 
 add_library(kaname_warnings INTERFACE)
 target_compile_options(kaname_warnings INTERFACE

@@ -25,6 +25,10 @@ class Environment {
   /// Throws InputError if a launcher started several copies that MPI did not join into one job.
   void check_launcher() const;
 
+  /// Prints why the job ends, once. Returns if all ranks get here within a few seconds of each
+  /// other; otherwise the failure is this rank's alone, and the whole job is aborted with `status`.
+  void report_failure(const std::string& message, ExitStatus status) const;
+
   /// The name of the Kokkos execution space that kernels run on.
   static std::string backend();
 
@@ -38,10 +42,6 @@ class Environment {
 
   static Launch read_launch();
   bool is_stray_copy() const;
-
-  /// Prints why the job ends, once. Returns if all ranks get here within a few seconds of each
-  /// other; otherwise the failure is this rank's alone, and the whole job is aborted with `status`.
-  void report_failure(const std::string& message, ExitStatus status) const;
 
   Launch launch_ = read_launch();  ///< Before MPI starts, since that sets such variables too.
   /// Failing ranks meet here, where no half-finished collective of the others can match them.

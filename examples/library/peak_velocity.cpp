@@ -37,10 +37,13 @@ void print_peaks(const parallel::Communicator& comm, const cases::Case& input) {
 }
 
 int main(int argc, char** argv) {
-  // Starts MPI and Kokkos, and ends them.
-  return parallel::Environment::run([&](const parallel::Environment& /*environment*/) {
+  const parallel::Environment environment;  // Starts MPI and Kokkos, and ends them.
+  try {
     if (argc < 2) throw InputError("name a case file.");
     const auto world = parallel::Communicator::world();
     print_peaks(world, cases::read_case(world, argv[1], {argv + 2, argv + argc}));
-  });
+  } catch (const Error& error) {
+    environment.report_failure(error.what(), error.status());
+    return static_cast<int>(error.status());
+  }
 }

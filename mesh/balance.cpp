@@ -93,7 +93,8 @@ class Halving {
       if (heights.tops[e] < low || -heights.depths[e] > high) continue;
       below_and_within[1] += weights_[e];
       members.push_back(e);
-      BandElement& element = band[0].emplace_back(BandElement{.side = sides[e], .weight = weights_[e]});
+      BandElement& element = band[0].emplace_back(
+          BandElement{.side = sides[e], .weight = weights_[e], .costs = cut_costs(piece_.mesh.corners(e))});
       for (int k = 0; k < 4; ++k) {
         const std::int32_t vertex = piece_.mesh.elements[e][k];
         const double height = heights.vertices[vertex];

@@ -28,7 +28,7 @@ Graph anchored_graph(std::span<const BandElement> band, std::int64_t lower_weigh
   const Adjacency adjacency = connect_band(band);
   const auto count = static_cast<std::int32_t>(band.size());
   Graph graph;
-  std::array<std::vector<std::int32_t>, 2> anchored;
+  std::array<std::vector<std::int32_t>, 2> anchored, anchor_costs;
   std::int64_t total = 0;
   for (std::int32_t e = 0; e < count; ++e) {
     for (int face = 0; face < 4; ++face) {
@@ -36,9 +36,12 @@ Graph anchored_graph(std::span<const BandElement> band, std::int64_t lower_weigh
       const std::array<std::int8_t, 4>& beyond = band[e].beyond;
       if (const std::int32_t other = adjacency.element_to_neighbours[e][face]; other != Adjacency::outside) {
         graph.neighbours.push_back(other);
+        graph.costs.push_back(
+            std::max(band[e].costs[face], band[other].costs[face_towards(adjacency, other, e)]));
       } else if (beyond[a] != BandElement::within && beyond[a] == beyond[b] && beyond[a] == beyond[c]) {
         graph.neighbours.push_back(count + beyond[a]);
         anchored[beyond[a]].push_back(e);
+        anchor_costs[beyond[a]].push_back(graph.costs.emplace_back(band[e].costs[face]));
       }
     }
     graph.starts.push_back(static_cast<std::int32_t>(graph.neighbours.size()));
@@ -46,17 +49,18 @@ Graph anchored_graph(std::span<const BandElement> band, std::int64_t lower_weigh
   }
   for (const int side : {0, 1}) {
     std::ranges::copy(anchored[side], std::back_inserter(graph.neighbours));
+    std::ranges::copy(anchor_costs[side], std::back_inserter(graph.costs));
     graph.starts.push_back(static_cast<std::int32_t>(graph.neighbours.size()));
     graph.weights.push_back(total / 2 + (side == 0 ? total - lower_weight : lower_weight));
   }
   return graph;
 }
 
-std::int64_t links_cut(const Graph& graph, const std::vector<std::int8_t>& sides) {
+std::int64_t cost_of_cut(const Graph& graph, const std::vector<std::int8_t>& sides) {
   std::int64_t ends = 0;
   for (std::size_t point = 0; point < sides.size(); ++point) {
     for (std::int32_t k = graph.starts[point]; k < graph.starts[point + 1]; ++k)
-      ends += sides[graph.neighbours[k]] != sides[point] ? 1 : 0;
+      ends += sides[graph.neighbours[k]] != sides[point] ? graph.costs[k] : 0;
   }
   return ends / 2;
 }
@@ -78,7 +82,7 @@ std::vector<std::int8_t> redraw_cut(std::span<const BandElement> band, std::int6
   for (std::size_t e = 0; e < band.size(); ++e) miss -= by_metis[e] == 0 ? band[e].weight : 0;
 
   const bool is_better = by_metis.back() == 1 && std::abs(miss) <= tolerance &&
-                         links_cut(graph, by_metis) < links_cut(graph, by_plane);
+                         cost_of_cut(graph, by_metis) < cost_of_cut(graph, by_plane);
   const std::vector<std::int8_t>& best = is_better ? by_metis : by_plane;
   return {best.begin(), best.end() - 2};
 }

@@ -15,11 +15,13 @@ constexpr std::int64_t min_elements_for_metis = 16;
 
 /// The best of some attempts. `excess` is in thousandths of the mean weight.
 std::vector<std::int32_t> run_metis(const Graph& graph, idx_t parts, idx_t excess, idx_t attempts) {
-  // METIS may add weights in 32 bits.
+  // METIS may add weights and costs in 32 bits.
   const std::int64_t divisor = 1 + (std::reduce(graph.weights.begin(), graph.weights.end()) >> 29);
   std::vector<idx_t> weights(graph.weights.size());
   std::ranges::transform(graph.weights, weights.begin(),
                          [&](std::int64_t weight) { return std::max<std::int64_t>(1, weight / divisor); });
+  std::vector<idx_t> costs(graph.costs.begin(), graph.costs.end());
+  for (idx_t& cost : costs) cost = std::min<std::int64_t>(cost, INT32_MAX / costs.size());
   std::vector<idx_t> starts(graph.starts.begin(), graph.starts.end());
   std::vector<idx_t> neighbours(graph.neighbours.begin(), graph.neighbours.end());
   std::array<idx_t, METIS_NOPTIONS> options{};
@@ -30,7 +32,7 @@ std::vector<std::int32_t> run_metis(const Graph& graph, idx_t parts, idx_t exces
   std::vector<idx_t> point_to_part(points);
   const int status =
       METIS_PartGraphKway(&points, &constraints, starts.data(), neighbours.data(), weights.data(), nullptr,
-                          nullptr, &parts, nullptr, nullptr, options.data(), &cut, point_to_part.data());
+                          costs.data(), &parts, nullptr, nullptr, options.data(), &cut, point_to_part.data());
   if (status == METIS_ERROR_MEMORY) throw std::bad_alloc();
   if (status != METIS_OK) {
     throw OutputError("METIS could not cut {} elements in {} parts (status {}). Try another number of ranks.",
@@ -40,6 +42,19 @@ std::vector<std::int32_t> run_metis(const Graph& graph, idx_t parts, idx_t exces
 }
 
 }  // namespace
+
+std::array<std::int16_t, 4> cut_costs(const std::array<Point, 4>& corners) {
+  constexpr double of_a_fair_shape = 20;
+  const double volume = signed_volume(corners);
+  std::array<std::int16_t, 4> costs{};
+  for (int face = 0; face < 4; ++face) {
+    const auto [a, b, c] = face_to_corners[face];
+    const double area = norm(cross(corners[b] - corners[a], corners[c] - corners[a])) / 2;
+    const double cost = area * area * area / (of_a_fair_shape * volume * volume);
+    costs[face] = static_cast<std::int16_t>(std::fmax(1, std::fmin(cost, 1000)));
+  }
+  return costs;
+}
 
 std::vector<int> element_weights(const Mesh& mesh, std::span<const int> material_weights) {
   const int least = material_weights.empty() ? 1 : std::ranges::min(material_weights);
@@ -62,8 +77,17 @@ std::vector<std::int32_t> partition(const Mesh& mesh, const Adjacency& adjacency
   Graph graph;
   std::ranges::copy(element_weights(mesh, material_weights), std::back_inserter(graph.weights));
   graph.neighbours.reserve(4 * mesh.elements.size());
-  for (const auto& around : adjacency.element_to_neighbours) {
-    std::ranges::remove_copy(around, std::back_inserter(graph.neighbours), Adjacency::outside);
+  std::vector<std::array<std::int16_t, 4>> costs(elements);
+  for (std::int32_t element = 0; element < elements; ++element)
+    costs[element] = cut_costs(mesh.corners(element));
+  for (std::int32_t element = 0; element < elements; ++element) {
+    for (int face = 0; face < 4; ++face) {
+      const std::int32_t other = adjacency.element_to_neighbours[element][face];
+      if (other == Adjacency::outside) continue;
+      graph.neighbours.push_back(other);
+      graph.costs.push_back(
+          std::max(costs[element][face], costs[other][face_towards(adjacency, other, element)]));
+    }
     graph.starts.push_back(static_cast<std::int32_t>(graph.neighbours.size()));
   }
   return run_metis(graph, parts, 10, 1);

@@ -58,7 +58,6 @@ class Bench : public Command {
     const dynamics::Problem problem = cases::make_problem(comm, input, warnings);
     if (has_case) warn(warnings);
     const int steps = std::min(steps_, problem.steps);
-    const double tolerance = problem.solver.tolerance;
 
     std::vector<study::Table> tables;
     const auto show = [&](study::Table table) {
@@ -71,9 +70,10 @@ class Bench : public Command {
       if (part == "products") show(study::bench_products(comm, problem, machine));
       if (part == "updates") show(study::bench_updates(comm, machine));
       if (part == "presets")
-        show(study::bench_solvers(comm, problem, steps, part, study::preset_contenders(presets, tolerance)));
+        show(study::bench_solvers(comm, problem, steps, part,
+                                  study::preset_contenders(presets, problem.solver)));
       if (part == "features")
-        show(study::bench_solvers(comm, problem, steps, part, study::feature_contenders(tolerance)));
+        show(study::bench_solvers(comm, problem, steps, part, study::feature_contenders(problem.solver)));
       if (part == "tolerances")
         show(study::bench_solvers(comm, problem, steps, part, study::tolerance_contenders(problem.solver)));
       if (part == "weak") show(study::bench_weak(comm, input, steps));

@@ -67,7 +67,7 @@ step = 0.01
 
 [solver]
 preset = "auto"
-tolerance = 1.0e-7           # on each step's out-of-balance force, over its load
+# tolerance = 1.0e-8         # on the out-of-balance force over the load; by default, accelerations to 0.1 %
 
 [[receiver]]
 name = "surface"

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <fstream>
+#include <memory>
 #include <sstream>
 #include <string>
 #include <vector>
@@ -32,6 +33,11 @@ void collapse_used(std::uintptr_t first, std::uintptr_t last) {
 }
 
 }  // namespace
+
+void advise_huge_pages(void* first, std::size_t bytes) {
+  if (std::align(huge_page, huge_page, first, bytes) != nullptr)
+    madvise(first, bytes / huge_page * huge_page, MADV_HUGEPAGE);
+}
 
 void allow_huge_pages() { huge_pages_are_allowed = true; }
 

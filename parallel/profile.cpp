@@ -15,6 +15,7 @@ struct Ledger {
   Cost* current = &phases["other"];
   double since = now();
   std::optional<std::vector<Event>> events;
+  std::int64_t reductions = 0;
   bool waits_for_kernels = false;
 
   void settle() {
@@ -83,7 +84,10 @@ std::int64_t peak_memory_bytes() {
   return std::int64_t{usage.ru_maxrss} * 1024;
 }
 
+std::int64_t reductions() { return ledger().reductions; }
+
 void note(Event event) {
+  if (event == Event::reduction) ++ledger().reductions;
   if (ledger().events) ledger().events->push_back(event);
 }
 

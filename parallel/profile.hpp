@@ -67,6 +67,9 @@ enum class Event { halo_begin, halo_end, reduction, elements, vector_work };
 
 void note(Event event);
 
+/// How many reductions this rank has noted.
+std::int64_t reductions();
+
 /// The events that `work` notes on this rank, in order.
 std::vector<Event> record_events(const std::function<void()>& work);
 

@@ -131,12 +131,14 @@ KANAME_INLINE void end_stage([[maybe_unused]] T& results) {
 #endif
 }
 
-/// Asks for memory that a later batch will need. It need not exist.
-template <int Bytes>
+/// Asks for memory that a later batch will need. It need not exist. A long stream that is read once a sweep
+/// should pass the outer caches by, and leave them to the vectors.
+template <int Bytes, bool IsStream = false>
 KANAME_INLINE void prefetch([[maybe_unused]] const void* from) {
 #ifndef KANAME_CUDA
   KANAME_UNROLL
-  for (int i = 0; i < Bytes; i += cache_line_bytes) __builtin_prefetch(static_cast<const char*>(from) + i);
+  for (int i = 0; i < Bytes; i += cache_line_bytes)
+    __builtin_prefetch(static_cast<const char*>(from) + i, 0, IsStream ? 0 : 3);
 #endif
 }
 
@@ -154,6 +156,14 @@ KANAME_INLINE Lanes<T, lane_count<V>> convert(const V& v) {
 #ifdef KANAME_AVX
   // GCC 12 would convert the two halves apart.
   if constexpr (std::is_same_v<T, double> && std::is_same_v<V, Lanes<float, 4>>) return _mm256_cvtps_pd(v);
+#endif
+#if defined(KANAME_AVX) && defined(__AVX2__)
+  if constexpr (std::is_same_v<T, float> && std::is_same_v<V, Lanes<std::int16_t, 8>>)
+    return _mm256_cvtepi32_ps(_mm256_cvtepi16_epi32(bit_cast<__m128i>(v)));
+#endif
+#if defined(KANAME_AVX) && defined(__AVX512F__)
+  if constexpr (std::is_same_v<T, float> && std::is_same_v<V, Lanes<std::int16_t, 16>>)
+    return _mm512_cvtepi32_ps(_mm512_cvtepi16_epi32(bit_cast<__m256i>(v)));
 #endif
   if constexpr (ManyLanes<V>) {
     return __builtin_convertvector(v, Lanes<T, lane_count<V>>);
@@ -211,9 +221,11 @@ template <class V>
 KANAME_INLINE V sqrt(const V& v) {
 #ifdef KANAME_AVX
   if constexpr (std::is_same_v<V, Lanes<double, 4>>) return _mm256_sqrt_pd(v);
+  if constexpr (std::is_same_v<V, Lanes<float, 8>>) return _mm256_sqrt_ps(v);
 #endif
 #if defined(KANAME_AVX) && defined(__AVX512F__)
   if constexpr (std::is_same_v<V, Lanes<double, 8>>) return _mm512_maskz_sqrt_pd(0xFF, v);
+  if constexpr (std::is_same_v<V, Lanes<float, 16>>) return _mm512_maskz_sqrt_ps(0xFFFF, v);
 #endif
   return make_lanes<V>([&](int l) { return std::sqrt(lane(v, l)); });
 }
@@ -248,6 +260,10 @@ KANAME_INLINE Lanes<float> max(const Lanes<float>& a, const Lanes<float>& b) {
 }
 KANAME_INLINE Lanes<float> abs(const Lanes<float>& v) { return svabs_f32_x(svptrue_b8(), v); }
 KANAME_INLINE Lanes<double> sqrt(const Lanes<double>& v) { return svsqrt_f64_x(svptrue_b8(), v); }
+KANAME_INLINE Lanes<float> sqrt(const Lanes<float>& v) { return svsqrt_f32_x(svptrue_b8(), v); }
+KANAME_INLINE bool any(const Lanes<std::int32_t>& mask) {
+  return svptest_any(svptrue_b32(), svcmpne_n_s32(svptrue_b32(), mask, 0));
+}
 KANAME_INLINE bool any(const Lanes<std::int64_t>& mask) {
   return svptest_any(svptrue_b64(), svcmpne_n_s64(svptrue_b64(), mask, 0));
 }

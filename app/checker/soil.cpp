@@ -126,12 +126,21 @@ void visit_soil(const Specimen& specimen, const Visit& visit) {
                                           backbone().force(1)));
            }});
   }
+  const terms::Trial rough{repeated(u, 1), repeated(v, 1), repeated(a, 1), true, true};
+  const auto tangent_error = [&] {
+    constexpr double h = 1e-8;
+    return error(
+        0, plus(backbone().inertial, 0.5 / h, plus(backbone().force(2 + h), -1, backbone().force(2 - h))));
+  };
   visit({"soil tangent", history_tolerance, 3.0 * nodes,
-         [&] { all.apply_tangent(repeated(u, 1), forces.first(1)); },
+         [&] { all.apply_tangent(repeated(u, 1), forces.first(1)); }, tangent_error});
+  visit({"soil trial, FP32 springs", history_tolerance, 3.0 * nodes,
+         [&] { all.forces(rough, forces.first(1)); },
          [&] {
-           constexpr double h = 1e-8;
-           return error(0, plus(backbone().inertial, 0.5 / h,
-                                plus(backbone().force(2 + h), -1, backbone().force(2 - h))));
+           const double of_force =
+               error(0, plus(plus(backbone().inertial, 1, backbone().force(2)), -1, backbone().force(1)));
+           all.apply_tangent(repeated(u, 1), forces.first(1));
+           return of_force + tangent_error();
          }});
 }
 

@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
 #include "app/checker/specimen.hpp"
-#include "solver/multigrid/cluster_inverse.hpp"
 #include "solver/multigrid/corner_product.hpp"
+#include "solver/multigrid/sparse_inverse.hpp"
 #include "solver/multigrid/transfer.hpp"
 
 namespace kaname::checker {
@@ -22,36 +22,25 @@ Points interpolate(const Specimen& specimen, const Points& in, int vectors, bool
   return out;
 }
 
-/// Of every size, on nodes that are not neighbours in memory, with symmetric matrices.
-std::vector<multigrid::Cluster> made_up_clusters(int nodes) {
-  std::vector<multigrid::Cluster> clusters(nodes / (2 * multigrid::max_cluster_nodes));
-  for (int c = 0; c < clusters.size(); ++c) {
-    const int size = 2 + c % (multigrid::max_cluster_nodes - 1);
-    for (int n = 0; n < size; ++n) clusters[c].nodes.push_back(2 * (c * multigrid::max_cluster_nodes + n));
-    for (int row = 0; row < 3 * size; ++row) {
-      for (int column = 0; column < 3 * size; ++column)
-        clusters[c].extra.push_back(((c + row * column + row + column) % 11 - 5) / 16.0F);
-    }
-  }
-  return clusters;
-}
-
-Points add_clusters(const std::vector<multigrid::Cluster>& clusters, const Points& in, Points out,
-                    int vectors) {
-  for (const multigrid::Cluster& cluster : clusters) {
-    const std::size_t size = 3 * cluster.nodes.size();
-    for (std::size_t i = 0; i < size * size * vectors; ++i) {
-      const std::size_t row = i / vectors / size;
-      const std::size_t column = i / vectors % size;
-      out[cluster.nodes[row / 3] * vectors + i % vectors][row % 3] +=
-          cluster.extra[i / vectors] * in[cluster.nodes[column / 3] * vectors + i % vectors][column % 3];
+/// G^T G times the items of `vectors` vectors.
+Points through_rows(const multigrid::InverseFactor& factor, const Points& in, int vectors) {
+  Points out(in.size());
+  for (const multigrid::InverseFactor::Row& row : factor.rows) {
+    for (int w = 0; w < vectors; ++w) {
+      Point y{};
+      for (const auto& [column, block] : factor.entries_of(row)) {
+        for (int i = 0; i < 9; ++i) y[i / 3] += block[i] * in[column * vectors + w][i % 3] * row.scale;
+      }
+      for (const auto& [column, block] : factor.entries_of(row)) {
+        for (int i = 0; i < 9; ++i) out[column * vectors + w][i % 3] += block[i] * y[i / 3] * row.scale;
+      }
     }
   }
   return out;
 }
 
 template <class Storage, int W>
-void visit_format(const Specimen& specimen, const Visit& visit) {
+void visit_format(const Specimen& specimen, const multigrid::InverseFactor& factor, const Visit& visit) {
   using Field = precision::Field<Storage, W>;
   const fem::Level& level = specimen.model.level;
   const auto fine = noise_field<Field>(level.nodes(), 1);
@@ -79,20 +68,20 @@ void visit_format(const Specimen& specimen, const Visit& visit) {
   check(
       "prolongation", [&] { transfer.prolong<false>(coarse, out); },
       [&] { return relative_error(out.download(), interpolate(specimen, coarse.download(), W, false)); });
-  const std::vector<multigrid::Cluster> clusters = made_up_clusters(level.nodes());
-  const multigrid::ClusterInverse inverse(clusters, level.nodes());
-  const Points before = out.download();
+  const multigrid::SparseInverse inverse(level, factor);
+  const precision::Sums<typename Field::Real, W> smoothed("smoothed", level.nodes());
   check(
-      "cluster inverse", [&] { inverse.add(1, fine, out); },
-      [&] { return relative_error(out.download(), add_clusters(clusters, fine.download(), before, W)); });
+      "sparse inverse", [&] { inverse.apply(fine, smoothed, precision::Format::fp64); },
+      [&] { return relative_error(smoothed.download(), through_rows(factor, fine.download(), W)); });
 }
 
 }  // namespace
 
 void visit_transfers(const Specimen& specimen, const Visit& visit) {
-  visit_format<double, 1>(specimen, visit);
-  visit_format<float, 1>(specimen, visit);
-  visit_format<precision::Fp21, 2>(specimen, visit);
+  const multigrid::InverseFactor factor(specimen.model.body, specimen.model.level, 0.04);
+  visit_format<double, 1>(specimen, factor, visit);
+  visit_format<float, 1>(specimen, factor, visit);
+  visit_format<precision::Fp21, 2>(specimen, factor, visit);
 }
 
 }  // namespace kaname::checker

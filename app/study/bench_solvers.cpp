@@ -44,18 +44,20 @@ double difference(const parallel::Communicator& comm, const Outcome& outcome, co
 
 }  // namespace
 
-std::vector<Contender> preset_contenders(const std::vector<multigrid::Preset>& presets, double tolerance) {
+std::vector<Contender> preset_contenders(const std::vector<multigrid::Preset>& presets,
+                                         const multigrid::Settings& given) {
   std::vector<Contender> contenders;
   for (const multigrid::Preset preset : presets) {
     contenders.push_back({std::string(multigrid::preset_names[static_cast<int>(preset)]),
-                          multigrid::preset_settings(preset, tolerance)});
+                          multigrid::preset_settings(preset, given.tolerance)});
+    contenders.back().settings.guess_tolerance = given.guess_tolerance;
   }
   return contenders;
 }
 
-std::vector<Contender> feature_contenders(double tolerance) {
+std::vector<Contender> feature_contenders(const multigrid::Settings& given) {
   using precision::Format;
-  std::vector<Contender> contenders = preset_contenders({multigrid::Preset::gamera}, tolerance);
+  std::vector<Contender> contenders = preset_contenders({multigrid::Preset::gamera}, given);
   const auto next = [&](const char* name) -> multigrid::Settings& {
     contenders.push_back({name, contenders.back().settings});
     return contenders.back().settings;
@@ -70,10 +72,14 @@ std::vector<Contender> feature_contenders(double tolerance) {
 
 std::vector<Contender> tolerance_contenders(multigrid::Settings settings) {
   std::vector<Contender> contenders;
+  settings.guess_tolerance = 1;
   for (const double tolerance : {1e-10, 1e-8, 1e-7, 1e-6, 1e-5, 1e-4}) {
     settings.tolerance = tolerance;
     contenders.push_back({fmt::format("tolerance {:.0e}", tolerance), settings});
   }
+  settings.tolerance = multigrid::Settings{}.tolerance;
+  settings.guess_tolerance = multigrid::Settings{}.guess_tolerance;
+  contenders.push_back({"default", settings});
   return contenders;
 }
 

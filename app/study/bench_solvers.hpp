@@ -14,11 +14,12 @@ struct Contender {
   multigrid::Settings settings;
 };
 
-/// The presets as they come, at the given tolerance.
-std::vector<Contender> preset_contenders(const std::vector<multigrid::Preset>& presets, double tolerance);
+/// The presets as they come, at the given tolerances.
+std::vector<Contender> preset_contenders(const std::vector<multigrid::Preset>& presets,
+                                         const multigrid::Settings& given);
 
 /// `gamera`, and then each of MOTHRA's savings turned on in turn, on top of those before.
-std::vector<Contender> feature_contenders(double tolerance);
+std::vector<Contender> feature_contenders(const multigrid::Settings& given);
 
 /// The given solver at tolerances from 1e-10 up.
 std::vector<Contender> tolerance_contenders(multigrid::Settings settings);

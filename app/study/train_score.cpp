@@ -64,12 +64,11 @@ class Tuner {
   }
 
   Trial solve(const Rungs& rungs) const {
-    const multigrid::Settings settings{.design = multigrid::Design::cascade,
-                                       .tolerance = 1e-6,
-                                       .max_iterations = 5000,
-                                       .coarse_tolerance = tolerances[rungs[0]],
-                                       .region_tolerance = tolerances[rungs[2]],
-                                       .fine_tolerance = tolerances[rungs[1]]};
+    multigrid::Settings settings = multigrid::preset_settings(multigrid::Preset::gamera, 1e-6);
+    settings.max_iterations = 5000;
+    settings.coarse_tolerance = tolerances[rungs[0]];
+    settings.region_tolerance = tolerances[rungs[2]];
+    settings.fine_tolerance = tolerances[rungs[1]];
     multigrid::Solver solver(model_.body, model_.level, settings, selection_.vertex_is_chosen);
     const double before = parallel::total_cost().flop;
     dynamics::solve_elastic(model_.level, solver, load_, precision::Field<double>("solution", load_.nodes()));

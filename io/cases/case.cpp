@@ -49,7 +49,7 @@ Case parse_together(const parallel::Communicator& comm, std::string_view text,
   read_materials(top, input);
   read_geometry(top, input);
   read_loads(top, input);
-  input.solver = read_solver(top);
+  input.solver = read_solver(top, input.defaults == Defaults::of_0_1 ? std::optional(1e-7) : std::nullopt);
   read_outputs(top, input);
   const keys::Section output =
       top.table("output", {"fields_every", "surface_every", "checkpoint_every", "cutoff"});

@@ -27,6 +27,7 @@ void for_each_key(auto& s, auto&& visit) {
   visit("preset", s.preset, Names(multigrid::preset_names));
   visit("design", s.design, Names(multigrid::design_names));
   visit("tolerance", s.tolerance, Range{1e-30, 0.1});
+  visit("guess_tolerance", s.guess_tolerance, Range{1e-12, 1});
   visit("max_iterations", s.max_iterations, Range{1, 1e9});
   visit("newton_tolerance", s.newton_tolerance, reduction);
   visit("coarse_tolerance", s.coarse_tolerance, reduction);
@@ -100,18 +101,21 @@ struct KeyWriter {
 
 }  // namespace
 
-multigrid::Settings read_solver(const Section& top) {
+multigrid::Settings read_solver(const Section& top, std::optional<double> usual_tolerance) {
   multigrid::Settings settings;
   Section::Keys keys;
   for_each_key(settings, [&](std::string_view key, const auto&, const auto&) { keys.push_back(key); });
   const Section section = top.table("solver", keys);
   settings = multigrid::preset_settings(static_cast<multigrid::Preset>(
       section.choice("preset", multigrid::preset_names, static_cast<int>(settings.preset))));
+  settings.tolerance = usual_tolerance.value_or(settings.tolerance);
   for_each_key(settings, [&](std::string_view key, auto& member, const auto& allowed) {
     if (section.has(key)) KeyReader{section}(key, member, allowed);
   });
-  for (const auto& [key, is_open] : {std::pair{"design", &settings.open.design},
-                                     {"storage", &settings.open.storage},
+  if (settings.tolerance > multigrid::default_tolerance && !section.has("guess_tolerance"))
+    settings.guess_tolerance = 1;
+  for (const auto& [key, is_open] : {std::pair{"zone", &settings.open.zone},
+                                     {"zone_degree", &settings.open.zone},
                                      {"arithmetic", &settings.open.arithmetic},
                                      {"halo", &settings.open.halo},
                                      {"steps_at_once", &settings.open.steps_at_once}}) {

@@ -28,6 +28,7 @@ Json solver_json(const Summary& summary) {
   json["fine_iterations"] = counts.fine_iterations;
   json["coarse_iterations"] = counts.coarse_iterations;
   json["region_iterations"] = counts.region_iterations;
+  json["reductions"] = counts.reductions;
   json["region_fraction"] = counts.region_fraction;
   json["max_residual"] = counts.max_residual;
   json["precision_fallbacks"] = counts.precision_fallbacks;

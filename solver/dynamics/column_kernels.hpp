@@ -86,7 +86,7 @@ struct ColumnArrays {
     search.length = 0;
     search.done = false;
     for (int n = first_node(column); n < end_node(column); ++n)
-      increment(n) = rates(n).velocity * rule.step();
+      increment(n) = (rates(n).velocity + rates(n).acceleration * (rule.step() / 2)) * rule.step();
   }
 
   /// Gives a Gauss point the strain of the increment, for its law to try.

@@ -13,12 +13,13 @@ namespace kaname::dynamics {
 namespace {
 
 /// The statistics that add up over the jobs of a run.
-constexpr std::array<std::pair<const char*, std::int64_t Statistics::*>, 5> counters{
+constexpr std::array<std::pair<const char*, std::int64_t Statistics::*>, 6> counters{
     {{"statistics/newton_iterations", &Statistics::newton_iterations},
      {"statistics/outer_iterations", &Statistics::outer_iterations},
      {"statistics/fine_iterations", &Statistics::fine_iterations},
      {"statistics/coarse_iterations", &Statistics::coarse_iterations},
-     {"statistics/region_iterations", &Statistics::region_iterations}}};
+     {"statistics/region_iterations", &Statistics::region_iterations},
+     {"statistics/reductions", &Statistics::reductions}}};
 
 Statistics continued(Statistics now, const Statistics& earlier) {
   for (const auto& [name, counter] : counters) now.*counter += earlier.*counter;
@@ -45,6 +46,7 @@ struct Simulation::Parts {
   Stepper stepper;
   Sampler sampler;
   std::int64_t node_count;
+  std::int64_t reductions = 0;
   Statistics restored;
 };
 
@@ -55,7 +57,12 @@ Simulation::Simulation(const parallel::Communicator& comm, Problem problem)
 
 Simulation::~Simulation() = default;
 
-void Simulation::advance() { parts_->stepper.advance(); }
+void Simulation::advance() {
+  const std::int64_t before = parallel::reductions();
+  parts_->stepper.advance();
+  parts_->reductions += parallel::reductions() - before;
+}
+
 int Simulation::steps_done() const { return parts_->stepper.state().steps_done; }
 double Simulation::time() const { return problem().start + steps_done() * problem().step; }
 std::int64_t Simulation::node_count() const { return parts_->node_count; }
@@ -70,6 +77,7 @@ Statistics Simulation::statistics() const {
                        .fine_iterations = iterations.fine,
                        .coarse_iterations = iterations.coarse,
                        .region_iterations = iterations.region,
+                       .reductions = parts_->reductions,
                        .precision_fallbacks = parts_->solver.fallbacks(),
                        .region_fraction = parts_->selection.fraction,
                        .max_residual = parts_->stepper.max_residual()};
@@ -79,7 +87,9 @@ Statistics Simulation::statistics() const {
 void Simulation::serialize(store::Archive& archive) {
   parts_->stepper.serialize(archive);
   Statistics sums = statistics();
-  for (const auto& [name, counter] : counters) archive.common(name, sums.*counter);
+  for (const auto& [name, counter] : counters) {
+    if (!archive.restoring() || archive.contains(name)) archive.common(name, sums.*counter);
+  }
   archive.common("statistics/precision_fallbacks", sums.precision_fallbacks);
   archive.common("statistics/max_residual", sums.max_residual);
   if (archive.restoring()) parts_->restored = sums;

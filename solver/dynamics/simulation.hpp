@@ -24,6 +24,7 @@ struct Statistics {
   std::int64_t fine_iterations = 0;
   std::int64_t coarse_iterations = 0;
   std::int64_t region_iterations = 0;
+  std::int64_t reductions = 0;
   int precision_fallbacks = 0;
   double region_fraction = 0;
   double max_residual = 0;  ///< The largest accepted out-of-balance force over its step's load.

@@ -67,6 +67,19 @@ void State::complete_trial(const terms::Trial& trial, const precision::PerColumn
   parallel::count_work(45.0 * steps * velocity.items(), (3 + 3 * steps) * velocity.bytes());
 }
 
+void State::guess_last(const precision::MultiVector& increments) const {
+  const fem::TimeRule rule = model.body.rule;
+  const RateFields now(*this);
+  const int last = increments.count - 1;
+  precision::for_lanes<double>(
+      "guess increment", velocity.items(), KOKKOS_LAMBDA(int i) {
+        auto rates = now.load(i);
+        for (int k = 0; k < last; ++k) rates = rule.after(rates, increments[k].load(i));
+        increments[last].store(i, (rates.velocity + rates.acceleration * (rule.step() / 2)) * rule.step());
+      });
+  parallel::count_work((9.0 + 45 * last) * velocity.items(), (4 + last) * velocity.bytes());
+}
+
 void State::unbalanced_loads(const precision::Array<int>& loaded_nodes,
                              const precision::PerColumn<Input>& inputs,
                              const precision::MultiSums& loads) const {

@@ -19,6 +19,9 @@ struct State {
   /// Fills in the velocities and total accelerations that go with a trial's increments.
   void complete_trial(const terms::Trial& trial, const precision::PerColumn<Input>& inputs) const;
 
+  /// Sets the last of the next steps' increments to that of a steady acceleration, after those before it.
+  void guess_last(const precision::MultiVector& increments) const;
+
   /// For each step, the loads less the force that the stresses would have if nothing moved any more.
   /// Collective.
   void unbalanced_loads(const precision::Array<int>& loaded_nodes, const precision::PerColumn<Input>& inputs,

@@ -136,7 +136,7 @@ void State::serialize(store::Archive& archive) {
   nodes.serialize_whole("state/displacement", displacement);
   nodes.serialize_whole("state/velocity", velocity);
   nodes.serialize_whole("state/acceleration", acceleration);
-  if (model.problem.spectral_radius < 1) {
+  if (!model.body.rule.is_trapezoid()) {
     nodes.serialize_whole("state/auxiliary", auxiliary);
   } else {
     auxiliary.assign(acceleration);

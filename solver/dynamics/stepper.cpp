@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "parallel/store/archive.hpp"
 #include "solver/krylov/norms.hpp"
 
 namespace kaname::dynamics {
@@ -12,9 +13,6 @@ using krylov::combine;
 using precision::allocate;
 using precision::Field;
 using precision::Sums;
-
-/// The next increment as a combination of the last ones, the latest first.
-constexpr std::array<double, 3> extrapolation{3, -3, 1};
 
 }  // namespace
 
@@ -30,10 +28,7 @@ Stepper::Stepper(const Model& model, multigrid::Solver& solver)
       unbalanced_(allocate<Sums<double>>("unbalanced load", model.level.nodes(), window_)),
       forces_(allocate<Sums<double>>("trial force", model.level.nodes(), window_)),
       residual_(allocate<Field<double>>("residual", model.level.nodes(), window_)),
-      correction_(allocate<Field<double>>("correction", model.level.nodes(), window_)) {
-  while (past_increments_.size() < extrapolation.size())
-    past_increments_.emplace_back("past increment", model.level.nodes());
-}
+      correction_(allocate<Field<double>>("correction", model.level.nodes(), window_)) {}
 
 const Field<double>& Stepper::next_load() {
   for (; inputs_.count < window_; ++inputs_.count) inputs_[inputs_.count] = loads_.next();
@@ -63,26 +58,33 @@ void Stepper::advance() {
 
 double Stepper::find_equilibrium(double load) {
   constexpr int max_newton_iterations = 200;
+  // After these, the rounding of FP32 springs might be what keeps the residual up.
+  constexpr int rough_iterations = 2;
   const multigrid::Settings& settings = solver_.settings();
-  const double accepted = settings.tolerance * load;
-  // Block Jacobi leaves its residual in the smoothest modes, where it means four times the error in the
-  // motion.
-  const double aim = (settings.design == multigrid::Design::jacobi ? 0.25 : 0.9) * accepted;
   const std::int64_t last_iteration = solver_.iterations().outer + settings.max_iterations;
   const krylov::Operator tangent(
       [&](const auto& in, const auto& out) { state_.all_terms.apply_tangent(in, out); });
   const bool is_linear = !state_.solid.yields() && window_ == 1;
 
+  const bool may_be_rough = !is_linear && window_ == 1 && !precision::gpu_shape;
+  trial_.is_rough = may_be_rough;
   evaluate(true);
   if (!(norms_[0] <= 1e3 * load)) {
     for (int k = 0; k < window_; ++k) trial_.increment[k].set_zero();
     evaluate(true);
   }
-  for (int iteration = 0; !(norms_[0] <= accepted); ++iteration, ++newton_iterations_) {
+  for (int k = 0; k < window_; ++k) guess_norms_[k] = guess_norms_[k] > 0 ? guess_norms_[k] : norms_[k];
+  const double accepted = accepted_residual(load);
+  // Block Jacobi leaves its residual in the smoothest modes, where it means four times the error in the
+  // motion.
+  const double aim = (settings.design == multigrid::Design::jacobi ? 0.25 : 0.9) * accepted;
+  for (int iteration = 0; !is_accepted(accepted); ++iteration, ++newton_iterations_) {
     if (!std::isfinite(norms_[0])) fail(load, "its residual is not finite");
     if (iteration == max_newton_iterations) fail(load, "the nonlinear iteration does not converge");
-    const double rough = is_linear ? 0 : std::pow(settings.newton_tolerance, 1.0 / window_) * norms_[0];
+    double rough = is_linear ? 0 : std::pow(settings.newton_tolerance, 1.0 / window_) * norms_[0];
     const bool is_last = rough < 3 * accepted;
+    // Where two solves will do, an even split wastes least on the tangent of the guess.
+    if (iteration == 0) rough = std::max(rough, std::sqrt(accepted * norms_[0]));
     for (int k = 0; k < window_; ++k) correction_[k].set_zero();
     krylov::ColumnNumbers left = norms_;
     const krylov::Status status = solver_.solve(tangent, residual_, left, correction_, is_last ? aim : rough,
@@ -92,9 +94,26 @@ double Stepper::find_equilibrium(double load) {
       fail(load, fmt::format("solver.max_iterations = {} was reached", settings.max_iterations));
     }
     if (status != krylov::Status::converged) fail(load, "the linear solver broke down");
+    trial_.is_rough = may_be_rough && !is_last && iteration < rough_iterations;
     move_along_correction(!is_last);
   }
   return norms_[0];
+}
+
+// The load is mostly momentum. What the guess leaves is the change of acceleration, whose error counts. Where
+// that is little, motion is slow beside the step, and the errors of many steps add up: hence the power.
+double Stepper::accepted_residual(double load) const {
+  constexpr double finest_for_a_guess = 1e-7;
+  const multigrid::Settings& settings = solver_.settings();
+  const double of_guess = std::max(finest_for_a_guess * load,
+                                   settings.guess_tolerance * std::pow(guess_norms_[0] / load, 1.5) * load);
+  return settings.guess_tolerance < 1 ? std::min(settings.tolerance * load, of_guess)
+                                      : settings.tolerance * load;
+}
+
+bool Stepper::is_accepted(double residual) {
+  if (norms_[0] <= residual && std::exchange(trial_.is_rough, false)) evaluate(false);
+  return norms_[0] <= residual;
 }
 
 void Stepper::evaluate(bool keep_tangent) {
@@ -127,18 +146,10 @@ void Stepper::move_along_correction(bool keep_tangent) {
 
 void Stepper::slide_window() {
   precision::MultiVector& increments = trial_.increment;
-  const Field<double> spare = past_increments_.back();
-  std::vector<Field<double>> latest(std::make_reverse_iterator(increments.of + window_),
-                                    std::make_reverse_iterator(increments.of));
-  latest.insert(latest.end(), past_increments_.begin(), past_increments_.end());
-  // The oldest term may be the very field that is written, so it goes first.
-  combine(spare, extrapolation[2], latest[2], extrapolation[1], latest[1]);
-  combine(spare, 1, spare, extrapolation[0], latest[0]);
-
-  past_increments_.pop_back();
-  past_increments_.push_front(increments[0]);
-  std::shift_left(increments.of, increments.of + window_, 1);
-  increments[window_ - 1] = spare;
+  std::rotate(increments.of, increments.of + 1, increments.of + window_);
+  state_.guess_last(increments);
+  std::shift_left(guess_norms_.of, guess_norms_.of + window_, 1);
+  guess_norms_[window_ - 1] = 0;
   std::shift_left(inputs_.of, inputs_.of + inputs_.count--, 1);
 }
 
@@ -147,16 +158,20 @@ void Stepper::serialize(store::Archive& archive) {
   const int before = state_.steps_done;
   state_.serialize(archive);
   for (int step = before; step < state_.steps_done; ++step) state_.last_input = loads_.next();
+  for (int k = 1; archive.restoring() && k <= window_; ++k) state_.guess_last(trial_.increment.first(k));
 }
 
 void Stepper::fail(double load, std::string_view cause) const {
   const Problem& problem = model_.problem;
+  const double tolerance = solver_.settings().tolerance;
+  const double asked = accepted_residual(load) / load;
   throw SolutionError(
       "no convergence in step {} (t = {:g} s): {}. The residual is {:.3g} of the load, and solver.tolerance "
-      "is {:g}. Raise "
-      "solver.max_iterations or the tolerance, shorten time.step, or check the motion's scale and units.",
+      "is {:g}{}. Raise solver.max_iterations or the tolerance, shorten time.step, or check the motion's "
+      "scale and units.",
       state_.steps_done + 1, problem.start + (state_.steps_done + 1) * problem.step, cause, norms_[0] / load,
-      solver_.settings().tolerance);
+      tolerance,
+      asked < 0.99 * tolerance ? fmt::format(", but solver.guess_tolerance asks for {:.3g}", asked) : "");
 }
 
 }  // namespace kaname::dynamics

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <deque>
-
 #include "solver/dynamics/state.hpp"
 #include "solver/multigrid/solver.hpp"
 
@@ -32,6 +30,9 @@ class Stepper {
  private:
   /// Returns the residual's norm.
   double find_equilibrium(double load);
+  double accepted_residual(double load) const;
+  /// Only ever on a residual in FP64.
+  bool is_accepted(double residual);
   void evaluate(bool keep_tangent);
   void move_along_correction(bool keep_tangent);
   void slide_window();
@@ -44,12 +45,12 @@ class Stepper {
   State state_;
   precision::PerColumn<Input> inputs_;
   terms::Trial trial_;
-  std::deque<precision::Field<double>> past_increments_;  ///< The latest first.
   precision::MultiSums unbalanced_;
   precision::MultiSums forces_;
   precision::MultiVector residual_;
   precision::MultiVector correction_;
   krylov::ColumnNumbers norms_;
+  krylov::ColumnNumbers guess_norms_;  ///< Of each step as it entered the window; 0 until known.
   std::int64_t newton_iterations_ = 0;
   double max_residual_ = 0;
 };

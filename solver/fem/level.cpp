@@ -104,14 +104,15 @@ std::vector<double> Level::invert_diagonal(const Body& body) const {
   // A node's two items are its block's diagonal and the entries beside it.
   std::vector<Point> items(2 * nodes());
   for (int e = 0; e < element_count_; ++e) {
-    const ElementMatrix matrix(body, e, dof_map_.nodes_each);
+    const Shape shape(body.mesh.corners(e));
+    const materials::Moduli& moduli = body.moduli[body.mesh.element_to_material[e]];
     // An element that reaches from one tied side to the other has a node twice.
     const std::span<const int> own = dof_map_.nodes_of(e);
     for (int n = 0; n < dof_map_.nodes_each; ++n) {
       Point* item = &items[2 * own[n]];
       for (int m = 0; m < dof_map_.nodes_each; ++m) {
         if (own[m] != own[n]) continue;
-        const Block b = matrix.block(m, n);
+        const Block b = ElementRow(shape, moduli, dof_map_.nodes_each, m).block(n);
         item[0] = item[0] + Point{b[0], b[4], b[8]};
         item[1] = item[1] + Point{b[1], b[5], b[2]};
       }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 
 namespace kaname::fem {
 namespace {
@@ -15,69 +16,49 @@ unsigned corner_bits(int node) {
 /// The mean over an element of the product of two shape functions.
 double mean_product(int nodes_each, int a, int b) {
   if (nodes_each == 4) return (a == b ? 2 : 1) / 20.0;
-  constexpr double by_edges_and_common_corners[3][3] = {{1, 6, 0}, {-6, -4, 0}, {8, 16, 32}};
-  return by_edges_and_common_corners[(a >= 4 ? 1 : 0) + (b >= 4 ? 1 : 0)]
-                                    [std::popcount(corner_bits(a) & corner_bits(b))] /
-         420;
-}
-
-BlockMatrix pattern(const DofMap& dof_map, const std::vector<bool>& wanted) {
-  std::vector<std::vector<int>> node_to_elements(dof_map.nodes());
-  for (std::size_t i = 0; i < dof_map.element_to_nodes.size(); ++i) {
-    if (wanted[dof_map.element_to_nodes[i]])
-      node_to_elements[dof_map.element_to_nodes[i]].push_back(static_cast<int>(i / dof_map.nodes_each));
-  }
-  BlockMatrix matrix{.row_starts = {0}};
-  std::vector<int> row;
-  for (const std::vector<int>& elements : node_to_elements) {
-    row.clear();
-    for (const int e : elements) std::ranges::copy(dof_map.nodes_of(e), std::back_inserter(row));
-    std::erase_if(row, [&](int node) { return !wanted[node]; });
-    std::ranges::sort(row);
-    std::ranges::unique_copy(row, std::back_inserter(matrix.columns));
-    matrix.row_starts.push_back(static_cast<std::int64_t>(matrix.columns.size()));
-  }
-  matrix.blocks.resize(matrix.columns.size());
-  return matrix;
+  static constexpr double by_edges_and_common_corners[3][3] = {{1, 6, 0}, {-6, -4, 0}, {8, 16, 32}};
+  return 1.0 / 420 *
+         by_edges_and_common_corners[(a >= 4 ? 1 : 0) + (b >= 4 ? 1 : 0)]
+                                    [std::popcount(corner_bits(a) & corner_bits(b))];
 }
 
 }  // namespace
 
-ElementMatrix::ElementMatrix(const Body& body, int element, int nodes_each)
-    : moduli_(body.moduli[body.mesh.element_to_material[element]]), nodes_each_(nodes_each) {
-  const Shape shape(body.mesh.corners(element));
-  volume_ = shape.volume;
-  const auto& g = shape.gradients;
-  for (int n = 0; n < nodes_each; ++n) {
-    for (int v = 0; v < 4; ++v) {
-      if (n < 4) {
-        gradients_[n][v] = (nodes_each == 4 ? 1 : n == v ? 3 : -1) * g[n];
-      } else if (const auto [i, j] = mesh::edge_to_corners[n - 4]; v == i || v == j) {
-        gradients_[n][v] = 4 * g[i + j - v];
-      }
-      gradients_[n][4] = gradients_[n][4] + gradients_[n][v];
-    }
+ElementRow::ElementRow(const Shape& shape, const materials::Moduli& moduli, int nodes_each, int node)
+    : shape_(shape), moduli_(moduli), nodes_each_(nodes_each), node_(node) {
+  const auto weighed = [&](int k) { return shape.volume * shape.gradients[k]; };
+  if (nodes_each == 4) {
+    integral_ = weighed(node);
+  } else if (node < 4) {
+    for (int v = 0; v < 4; ++v) moments_[v] = (v == node ? 0.6 : -0.2) * weighed(node);
+  } else {
+    const auto [i, j] = mesh::edge_to_corners[node - 4];
+    integral_ = weighed(i) + weighed(j);
+    moments_.fill(0.8 * integral_);
+    moments_[i] = moments_[i] + 0.8 * weighed(j);
+    moments_[j] = moments_[j] + 0.8 * weighed(i);
   }
 }
 
-Block ElementMatrix::block(int a, int b) const {
-  Block h{};  // The integral of the outer product of the two gradients.
-  for (int v = 0; v < 5; ++v) {
-    for (int i = 0; i < 3; ++i) {
-      for (int j = 0; j < 3; ++j) h[3 * i + j] += volume_ / 20 * gradients_[a][v][i] * gradients_[b][v][j];
-    }
-  }
+Block ElementRow::block(int b) const {
+  const auto& g = shape_.gradients;
+  const auto [i, j] = b < 4 ? std::array{b, b} : mesh::edge_to_corners[b - 4];
+  const Point first = nodes_each_ == 4 ? integral_ : b < 4 ? moments_[b] - integral_ : moments_[j];
+  Block h{};  // The integral of the two gradients' outer product.
+  KANAME_UNROLL
+  for (int e = 0; e < 9; ++e)
+    h[e] = first[e / 3] * g[i][e % 3] + (b < 4 ? -0.0 : moments_[i][e / 3] * g[j][e % 3]);
   const double lambda = moduli_.varying_bulk - 2 * moduli_.shear / 3;
-  const double mean_bulk = (moduli_.bulk - moduli_.varying_bulk) * volume_ / 16;
+  const double diagonal = moduli_.shear * (h[0] + h[4] + h[8]) +
+                          moduli_.inertia * shape_.volume * mean_product(nodes_each_, node_, b);
   Block k{};
-  for (int i = 0; i < 3; ++i) {
-    for (int j = 0; j < 3; ++j) {
-      k[3 * i + j] = lambda * h[3 * i + j] + moduli_.shear * h[3 * j + i] +
-                     mean_bulk * gradients_[a][4][i] * gradients_[b][4][j];
-    }
-    k[4 * i] +=
-        moduli_.shear * (h[0] + h[4] + h[8]) + moduli_.inertia * volume_ * mean_product(nodes_each_, a, b);
-  }
+  KANAME_UNROLL
+  for (int e = 0; e < 9; ++e)
+    k[e] = lambda * h[e] + moduli_.shear * h[e % 3 * 3 + e / 3] + (e % 4 == 0 ? diagonal : -0.0);
+  if (moduli_.bulk == moduli_.varying_bulk || (nodes_each_ == 10 && b < 4)) return k;
+  const Point mean = (moduli_.bulk - moduli_.varying_bulk) * (b < 4 ? g[b] : g[i] + g[j]);
+  KANAME_UNROLL
+  for (int e = 0; e < 9; ++e) k[e] += integral_[e / 3] * mean[e % 3];
   return k;
 }
 
@@ -93,46 +74,80 @@ Point dashpot_block(const Body& body, const Dashpot& dashpot, int face_nodes, in
   return body.rule.damping_weight() * weight * dashpot.viscosity;
 }
 
-const Block* BlockMatrix::find(int row, int column) const {
-  const auto last = columns.begin() + row_starts[row + 1];
-  const auto at = std::lower_bound(columns.begin() + row_starts[row], last, column);
-  return at != last && *at == column ? &blocks[at - columns.begin()] : nullptr;
+RowAssembler::RowAssembler(const Body& body, const DofMap& dof_map)
+    : body_(body),
+      dof_map_(dof_map),
+      use_starts_(dof_map.nodes() + 1),
+      uses_(dof_map.element_to_nodes.size()),
+      column_to_entry_(dof_map.nodes(), -1) {
+  for (std::size_t e = 0; e < body.mesh.elements.size(); ++e) shapes_.emplace_back(body.mesh.corners(e));
+  for (int node = 0; node < dof_map.nodes(); ++node) node_to_held_.push_back(held_axes(body, dof_map, node));
+  for (const int node : dof_map.element_to_nodes) ++use_starts_[node];
+  std::partial_sum(use_starts_.begin(), use_starts_.end(), use_starts_.begin());
+  for (int e = 0; e < shapes_.size(); ++e) {
+    for (int a = 0; a < dof_map.nodes_each; ++a) uses_[--use_starts_[dof_map.nodes_of(e)[a]]] = {e, a};
+  }
+  for (int d = 0; d < body.dashpots.size(); ++d) {
+    const std::vector<int> nodes = dof_map.face_nodes(body.dashpots[d].element, body.dashpots[d].corners);
+    for (int a = 0; a < nodes.size(); ++a) node_to_dashpots_.emplace(nodes[a], 6 * d + a);
+  }
+}
+
+inline void RowAssembler::add(int column, const Block& block) {
+  if (column_to_entry_[column] < 0) {
+    column_to_entry_[column] = static_cast<int>(entries_.size());
+    entries_.push_back({column, block});
+    return;
+  }
+  Block& sum = entries_[column_to_entry_[column]].block;
+  KANAME_UNROLL
+  for (int i = 0; i < 9; ++i) sum[i] += block[i];
+}
+
+KANAME_FLATTEN std::span<const RowAssembler::Entry> RowAssembler::row(int node,
+                                                                      std::span<const Entry> extra) {
+  entries_.clear();
+  for (std::int64_t use = use_starts_[node]; use < use_starts_[node + 1]; ++use) {
+    const auto [e, a] = uses_[use];
+    const ElementRow element(shapes_[e], body_.moduli[body_.mesh.element_to_material[e]], dof_map_.nodes_each,
+                             a);
+    KANAME_UNROLL
+    for (int b = 0; b < 10; ++b) {
+      if (b < dof_map_.nodes_each) add(dof_map_.nodes_of(e)[b], element.block(b));
+    }
+  }
+  for (auto [at, end] = node_to_dashpots_.equal_range(node); at != end; ++at) {
+    const Dashpot& dashpot = body_.dashpots[at->second / 6];
+    const std::vector<int> nodes = dof_map_.face_nodes(dashpot.element, dashpot.corners);
+    for (int b = 0; b < nodes.size(); ++b) {
+      const Point d = dashpot_block(body_, dashpot, static_cast<int>(nodes.size()), at->second % 6, b);
+      add(nodes[b], {d[0], 0, 0, 0, d[1], 0, 0, 0, d[2]});
+    }
+  }
+  for (const Entry& entry : extra) add(entry.column, entry.block);
+  for (auto& [column, block] : entries_) {
+    column_to_entry_[column] = -1;
+    for (int i = 0; (node_to_held_[node] | node_to_held_[column]) != 0 && i < 9; ++i) {
+      if (has_axis(node_to_held_[node], i / 3) || has_axis(node_to_held_[column], i % 3))
+        block[i] = column == node && i % 4 == 0 ? 1 : 0;
+    }
+  }
+  return entries_;
 }
 
 BlockMatrix assemble(const Body& body, const DofMap& dof_map) {
-  return assemble(body, dof_map, std::vector(dof_map.nodes(), true));
-}
-
-BlockMatrix assemble(const Body& body, const DofMap& dof_map, const std::vector<bool>& node_is_wanted) {
-  BlockMatrix matrix = pattern(dof_map, node_is_wanted);
-  const auto add = [&](int row, int column, const auto& make_block) {
-    if (!node_is_wanted[row] || !node_is_wanted[column]) return;
-    const Block block = make_block();
-    Block& entry = matrix.blocks[matrix.find(row, column) - matrix.blocks.data()];
-    const Axes of_row = held_axes(body, dof_map, row), of_column = held_axes(body, dof_map, column);
-    for (int i = 0; i < 9; ++i) {
-      const bool is_held = has_axis(of_row, i / 3) || has_axis(of_column, i % 3);
-      entry[i] = !is_held ? entry[i] + block[i] : row == column && i % 4 == 0 ? 1 : 0;
+  RowAssembler assembler(body, dof_map);
+  BlockMatrix matrix{.row_starts = {0}};
+  std::vector<RowAssembler::Entry> row;
+  for (int node = 0; node < dof_map.nodes(); ++node) {
+    const auto entries = assembler.row(node);
+    row.assign(entries.begin(), entries.end());
+    std::ranges::sort(row, {}, &RowAssembler::Entry::column);
+    for (const auto& [column, block] : row) {
+      matrix.columns.push_back(column);
+      matrix.blocks.push_back(block);
     }
-  };
-  for (const int e : dof_map.slot_to_element) {
-    if (e < 0 || std::ranges::none_of(dof_map.nodes_of(e), [&](int node) { return node_is_wanted[node]; }))
-      continue;
-    const ElementMatrix element(body, e, dof_map.nodes_each);
-    const std::span<const int> nodes = dof_map.nodes_of(e);
-    for (int a = 0; a < nodes.size(); ++a) {
-      for (int b = 0; b < nodes.size(); ++b) add(nodes[a], nodes[b], [&] { return element.block(a, b); });
-    }
-  }
-  for (const Dashpot& dashpot : body.dashpots) {
-    const std::vector<int> nodes = dof_map.face_nodes(dashpot.element, dashpot.corners);
-    const auto count = static_cast<int>(nodes.size());
-    for (int a = 0; a < count; ++a) {
-      for (int b = 0; b < count; ++b) {
-        const Point d = dashpot_block(body, dashpot, count, a, b);
-        add(nodes[a], nodes[b], [&] { return Block{d[0], 0, 0, 0, d[1], 0, 0, 0, d[2]}; });
-      }
-    }
+    matrix.row_starts.push_back(std::ssize(matrix.columns));
   }
   return matrix;
 }

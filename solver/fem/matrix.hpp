@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <unordered_map>
 #include <vector>
 
 #include "solver/fem/dof_map.hpp"
@@ -11,20 +12,21 @@ namespace kaname::fem {
 /// 3 by 3, row after row.
 using Block = std::array<double, 9>;
 
-/// An element's stiffness and inertia.
-class ElementMatrix {
+/// The forces at one node of an element, from its stiffness and inertia.
+class ElementRow {
  public:
-  ElementMatrix(const Body& body, int element, int nodes_each);
+  ElementRow(const Shape& shape, const materials::Moduli& moduli, int nodes_each, int node);
 
-  /// The forces at node a that displacements of node b cause.
-  Block block(int a, int b) const;
+  /// Those that displacements of node b cause.
+  Block block(int b) const;
 
  private:
-  materials::Moduli moduli_;
-  double volume_;
+  const Shape& shape_;
+  const materials::Moduli& moduli_;
   int nodes_each_;
-  /// Of each shape function, at the four corners, and then the sum of those.
-  std::array<std::array<Point, 5>, 10> gradients_{};
+  int node_;
+  Point integral_{};                ///< Of the node's shape function's gradient.
+  std::array<Point, 4> moments_{};  ///< Of that times four times each barycentric coordinate.
 };
 
 /// The diagonal of the block between nodes a and b of a dashpot's face, in the step's operator.
@@ -35,15 +37,36 @@ struct BlockMatrix {
   std::vector<std::int64_t> row_starts;
   std::vector<int> columns;
   std::vector<Block> blocks;
-
-  /// Null where the pattern has none.
-  const Block* find(int row, int column) const;
 };
 
-/// This rank's contribution to the operator. Fixed nodes get the identity's rows and columns.
-BlockMatrix assemble(const Body& body, const DofMap& dof_map);
+/// This rank's contribution to the operator, a row at a time. Held axes get the identity's rows and columns.
+class RowAssembler {
+ public:
+  struct Entry {
+    int column;
+    Block block;
+  };
 
-/// Only its rows and columns of the wanted nodes; the other rows are empty.
-BlockMatrix assemble(const Body& body, const DofMap& dof_map, const std::vector<bool>& node_is_wanted);
+  RowAssembler(const Body& body, const DofMap& dof_map);
+
+  /// In no order, with `extra` added, and valid until the next call.
+  std::span<const Entry> row(int node, std::span<const Entry> extra = {});
+
+ private:
+  void add(int column, const Block& block);
+
+  const Body& body_;
+  const DofMap& dof_map_;
+  std::vector<Shape> shapes_;
+  std::vector<std::int64_t> use_starts_;
+  std::vector<std::pair<int, int>> uses_;  ///< Each node's elements, and its place in them.
+  std::unordered_multimap<int, int> node_to_dashpots_;
+  std::vector<Axes> node_to_held_;
+  std::vector<int> column_to_entry_;
+  std::vector<Entry> entries_;
+};
+
+/// All its rows.
+BlockMatrix assemble(const Body& body, const DofMap& dof_map);
 
 }  // namespace kaname::fem

@@ -21,7 +21,7 @@ Round deal_batches(const std::vector<int>& waiting, int threads) {
 
 /// Gives a thread the batch's nodes, unless another has one of them.
 bool claim(const Batches& batches, int batch, int thread, std::vector<int>& node_to_thread) {
-  const auto nodes = batches.nodes.subspan(std::size_t{1} * batch * batches.nodes_each, batches.nodes_each);
+  const auto nodes = batches[batch];
   if (std::ranges::any_of(nodes,
                           [&](int n) { return node_to_thread[n] >= 0 && node_to_thread[n] != thread; }))
     return false;
@@ -33,7 +33,9 @@ bool claim(const Batches& batches, int batch, int thread, std::vector<int>& node
 Round take_round(const Batches& batches, std::vector<int>& waiting, int threads) {
   Round shares = deal_batches(waiting, threads);
   const auto count = static_cast<int>(shares.size());
-  std::vector<int> node_to_thread(*std::ranges::max_element(batches.nodes) + 1, -1);
+  int last_node = 0;
+  for (const int batch : waiting) last_node = std::max(last_node, std::ranges::max(batches[batch]));
+  std::vector<int> node_to_thread(last_node + 1, -1);
   std::vector<std::size_t> next(count);
   Round round(count);
   waiting.clear();
@@ -52,6 +54,13 @@ Round take_round(const Batches& batches, std::vector<int>& waiting, int threads)
 }
 
 }  // namespace
+
+Batches even_batches(std::span<const int> nodes, int nodes_each) {
+  Batches batches;
+  for (std::size_t first = 0; first < nodes.size(); first += nodes_each)
+    batches.push_back(nodes.subspan(first, nodes_each));
+  return batches;
+}
 
 std::vector<Round> schedule(const Batches& batches, int first, int last, int threads) {
   std::vector<int> waiting(last - first);

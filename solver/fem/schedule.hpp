@@ -5,11 +5,11 @@
 
 namespace kaname::fem {
 
-/// Batches of elements, in an order that keeps neighbours together.
-struct Batches {
-  std::span<const int> nodes;  ///< `nodes_each` for every batch in turn.
-  int nodes_each = 0;
-};
+/// The nodes of each batch of elements, in an order that keeps neighbours together.
+using Batches = std::vector<std::span<const int>>;
+
+/// For batches of `nodes_each` nodes.
+Batches even_batches(std::span<const int> nodes, int nodes_each);
 
 /// The batches of each thread, ascending. No node belongs to two threads.
 using Round = std::vector<std::vector<int>>;

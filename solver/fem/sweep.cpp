@@ -3,10 +3,13 @@
 namespace kaname::fem {
 
 Sweep::Sweep(const std::vector<int>& slot_to_nodes, int nodes_each, int interface_slots)
-    : nodes_("slot to nodes", slot_to_nodes, nodes_each) {
+    : Sweep(even_batches(slot_to_nodes, nodes_each * batch_size), interface_slots) {
+  nodes_ = {"slot to nodes", slot_to_nodes, nodes_each};
+}
+
+Sweep::Sweep(const Batches& batches, int interface_slots) {
   const Range zones[2] = {{0, interface_slots},
-                          {interface_slots, static_cast<int>(slot_to_nodes.size() / nodes_each)}};
-  const Batches batches{slot_to_nodes, nodes_each * batch_size};
+                          {interface_slots, static_cast<int>(batches.size()) * batch_size}};
   for (int z = 0; z < 2; ++z)
     launches_[z] = precision::gpu_shape ? std::vector{zones[z]} : add_rounds(batches, zones[z]);
 }

@@ -49,6 +49,8 @@ class Sweep {
 
   Sweep() = default;
   Sweep(const std::vector<int>& slot_to_nodes, int nodes_each, int interface_slots);
+  /// For a kernel that keeps its own nodes.
+  Sweep(const Batches& batches, int interface_slots);
 
   const Batched<int>& nodes() const { return nodes_; }
 

@@ -32,6 +32,9 @@ class TimeRule {
 
   KANAME_INLINE double step() const { return step_; }
 
+  /// Then it conserves energy, and the auxiliary is the acceleration.
+  bool is_trapezoid() const { return beta_ == 0.25 && gamma_ == 0.5 && of_next_ == 1; }
+
   /// A step's operator is K + `damping_weight` C + `mass_weight` M.
   KANAME_INLINE double damping_weight() const { return gamma_ * step_ * per_displacement_; }
   KANAME_INLINE double mass_weight() const { return of_next_ * per_displacement_; }

@@ -26,10 +26,11 @@ void combine(const Out& out, typename Out::Real s, const A& a, typename Out::Rea
   parallel::count_work(6.0 * out.items(), out.bytes() + a.bytes() + b.bytes());
 }
 
+/// out = s in.
 template <class Out, class In>
-void copy(const Out& out, const In& in) {
+void copy(const Out& out, const In& in, typename Out::Real s = 1) {
   precision::for_lanes<typename Out::Real>(
-      "copy vector", out.items(), KOKKOS_LAMBDA(int i) { out.store(i, in.load(i)); });
+      "copy vector", out.items(), KOKKOS_LAMBDA(int i) { out.store(i, in.load(i) * s); });
   parallel::count_work(0, out.bytes() + in.bytes());
 }
 

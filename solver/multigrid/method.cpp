@@ -1,20 +1,10 @@
 #include "solver/multigrid/method.hpp"
 
-#include "solver/fem/product.hpp"
 #include "solver/multigrid/jacobi.hpp"
 
 namespace kaname::multigrid {
 
 using precision::Format;
-
-krylov::Operator elastic_operator(const fem::Level& level) {
-  return krylov::Operator(
-      [&level]<class Real>(const krylov::FieldsOf<Real>& in, const krylov::SumsOf<Real>& out) {
-        const Format format = std::is_same_v<Real, double> ? Format::fp64 : Format::fp32;
-        for (int k = 0; k < in.count; ++k)
-          fem::Product<Real, 1>::apply(level, {format, format}, in[k], out[k]);
-      });
-}
 
 Method::Method(const fem::Level& fine, const Hierarchy* hierarchy, const Settings& settings)
     : preconditioner_(settings.design == Design::jacobi  ? make_jacobi(fine)

@@ -7,9 +7,6 @@
 
 namespace kaname::multigrid {
 
-/// The step's operator with elastic moduli.
-krylov::Operator elastic_operator(const fem::Level& level);
-
 /// The outer CG and its preconditioner, for settings that leave nothing open.
 class Method {
  public:

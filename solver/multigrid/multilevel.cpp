@@ -11,25 +11,25 @@ bool any_rank_has(const parallel::Communicator& comm, const std::vector<bool>& i
 
 }  // namespace
 
-Hierarchy::Hierarchy(const fem::Body& body, const fem::Level& quadratic,
-                     const std::vector<bool>& vertex_in_region, const Settings& settings)
+Hierarchy::Hierarchy(const fem::Body& body, const fem::Level& quadratic, const Settings& settings,
+                     const std::vector<bool>& vertex_in_region, const std::vector<bool>& vertex_in_zone)
     : fine(quadratic),
       coarse(fine.comm(), body, fem::Order::linear),
       transfer(coarse.dof_map(), fine.dof_map()) {
-  if (settings.design == Design::cycle) {
-    blocks.emplace(body, fine);
+  const bool is_cycle = settings.design == Design::cycle;
+  if (is_cycle) {
+    smoothed_fine.emplace(body, fine);
+    smoothed_coarse.emplace(body, coarse, vertex_in_region);
     corner_product.emplace(coarse, fine);
+    if (any_rank_has(fine.comm(), vertex_in_zone))
+      zone.emplace(body, fine, vertex_in_zone, share_out_region(fine.comm(), body, vertex_in_zone));
   }
   if (settings.assemble_coarse) coarse.assemble(body);
   if (!any_rank_has(fine.comm(), vertex_in_region)) return;
   const fem::Body share = share_out_region(fine.comm(), body, vertex_in_region);
-  region.emplace(body, coarse, vertex_in_region, share);
-  if (settings.assemble_coarse) region->level.assemble(share);
-}
-
-void Hierarchy::add_zone(const fem::Body& body, const std::vector<bool>& vertex_in_zone) {
-  if (any_rank_has(fine.comm(), vertex_in_zone))
-    zone.emplace(body, fine, vertex_in_zone, share_out_region(fine.comm(), body, vertex_in_zone));
+  RegionLevel& made = is_cycle ? smoothed_region.emplace(body, coarse, vertex_in_region, share).region
+                               : region.emplace(body, coarse, vertex_in_region, share);
+  if (settings.assemble_coarse) made.level.assemble(share);
 }
 
 }  // namespace kaname::multigrid

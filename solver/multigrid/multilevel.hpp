@@ -12,20 +12,17 @@ namespace kaname::multigrid {
 
 /// The levels that inner solves work on. They do not depend on the precisions.
 struct Hierarchy {
-  /// Collective.
-  Hierarchy(const fem::Body& body, const fem::Level& quadratic, const std::vector<bool>& vertex_in_region,
-            const Settings& settings);
-
-  /// Does nothing if no rank has a vertex in it. Collective.
-  void add_zone(const fem::Body& body, const std::vector<bool>& vertex_in_zone);
+  /// The vertices are empty for no region, or no zone. Collective.
+  Hierarchy(const fem::Body& body, const fem::Level& quadratic, const Settings& settings,
+            const std::vector<bool>& vertex_in_region, const std::vector<bool>& vertex_in_zone = {});
 
   const fem::Level& fine;
   fem::Level coarse;
   Transfer transfer;
-  std::optional<RegionLevel> region;
-
-  // For `Design::cycle`.
-  std::optional<BlockJacobi> blocks;
+  std::optional<RegionLevel> region;  ///< For `Design::cascade`; the rest is for `Design::cycle`.
+  std::optional<SmoothedLevel> smoothed_fine;
+  std::optional<SmoothedLevel> smoothed_coarse;
+  std::optional<SmoothedSubdomain> smoothed_region;
   std::optional<CornerProduct> corner_product;
   std::optional<SmoothedSubdomain> zone;
 };

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/random.hpp"
-#include "solver/fem/dof_map.hpp"
+#include "solver/fem/level.hpp"
 
 namespace kaname::multigrid {
 
@@ -17,6 +17,19 @@ inline std::vector<Point> rough_load(const fem::Body& body, const fem::DofMap& d
     forces[node] = fem::free_part(held_axes(body, dof_map, node), forces[node]);
   }
   return forces;
+}
+
+/// For each node, the root of the size of its diagonal block; 0 where it is fixed. A rough load times these
+/// gives stiff and soft places the same energy.
+inline std::vector<double> node_scales(const fem::Level& level) {
+  const fem::BlockDiagonal<double>& inverse = level.element_data<double>().inverse_diagonal;
+  const std::vector<double> entries = precision::download(inverse.entries);
+  std::vector<double> scales(level.nodes());
+  for (std::size_t n = 0; n < scales.size(); ++n) {
+    const double trace = entries[n] + entries[n + inverse.stride] + entries[n + 2 * inverse.stride];
+    scales[n] = trace > 0 ? std::sqrt(3 / trace) : 0;
+  }
+  return scales;
 }
 
 }  // namespace kaname::multigrid

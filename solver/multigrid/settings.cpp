@@ -10,6 +10,7 @@ Settings preset_settings(Preset preset, double tolerance) {
   settings.outer = Format::fp64;
   settings.assemble_coarse = false;
   settings.region = settings.zone = Region::none;
+  settings.newton_tolerance = 0.005;
   settings.region_tolerance = 0.05;
   settings.open = {};
   if (preset == Preset::pcge) {

@@ -5,30 +5,30 @@
 
 namespace kaname::multigrid {
 
-/// The 10-node elements that are smoothed further.
+/// A part of a level that is smoothed further: the region of the coarse one, or the zone of the fine one.
 struct SmoothedSubdomain {
   /// `share` is what `share_out_region` made of `body`. Collective.
-  SmoothedSubdomain(const fem::Body& body, const fem::Level& fine, const std::vector<bool>& vertex_is_chosen,
+  SmoothedSubdomain(const fem::Body& body, const fem::Level& whole, const std::vector<bool>& vertex_is_chosen,
                     const fem::Body& share)
-      : region(body, fine, vertex_is_chosen, share), blocks(share, region.level) {}
+      : region(body, whole, vertex_is_chosen, share), smoothed(share, region.level) {}
 
   RegionLevel region;
-  BlockJacobi blocks;
+  SmoothedLevel smoothed;
 };
 
-/// Smooths the zone with the rest held fixed.
+/// Smooths it with the rest held fixed.
 template <class Storage, int W>
 class SubdomainSmoother {
  public:
   using Field = precision::Field<Storage, W>;
   using Fields = precision::PerColumn<Field>;
 
-  SubdomainSmoother(const SmoothedSubdomain& zone, int degree, int sets, fem::ProductFormats formats)
-      : region_(zone.region),
-        smoother_(region_.level, zone.blocks, degree, sets, formats),
-        r_(precision::allocate<Field>("zone r", region_.level.nodes(), sets)),
-        x_(precision::allocate<Field>("zone x", region_.level.nodes(), sets)),
-        before_(precision::allocate<Field>("zone x before", region_.level.nodes(), sets)) {}
+  SubdomainSmoother(const SmoothedSubdomain& part, int degree, int sets, fem::ProductFormats formats)
+      : region_(part.region),
+        smoother_(part.smoothed, degree, formats),
+        r_(precision::allocate<Field>("subdomain r", region_.level.nodes(), sets)),
+        x_(precision::allocate<Field>("subdomain x", region_.level.nodes(), sets)),
+        before_(precision::allocate<Field>("subdomain x before", region_.level.nodes(), sets)) {}
 
   /// Collective, like `smooth`.
   void take_loads(const Fields& r) const {
@@ -36,15 +36,16 @@ class SubdomainSmoother {
     region_.from_whole.add(r, r_);
   }
 
-  /// Improves x, of the whole mesh, towards the solution for those loads.
-  void smooth(const Fields& x) const {
-    const parallel::Phase phase("zone transfers");
+  /// Improves x, of the whole mesh, towards the solution for those loads. Returns the degree.
+  int smooth(const Fields& x) const {
+    const parallel::Phase phase("subdomain transfers");
     for (int s = 0; s < x_.count; ++s) x_[s].set_zero();
     region_.from_whole.add(x, x_);
     for (int s = 0; s < x_.count; ++s) before_[s].assign(x_[s]);
-    smoother_.smooth(r_, x_, false);
+    const int degree = smoother_.smooth(r_, x_, false);
     for (int s = 0; s < x_.count; ++s) krylov::combine(x_[s], 1, x_[s], -1, before_[s]);
     region_.to_whole.add(x_, x);
+    return degree;
   }
 
  private:

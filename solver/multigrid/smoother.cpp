@@ -6,7 +6,7 @@
 namespace kaname::multigrid {
 
 std::vector<double> chebyshev_gains(int degree) {
-  const double smallest = 0.7 / (3 + 2 * degree * degree);  // A higher degree covers a longer interval.
+  const double smallest = 1.25 / (10 + degree * degree);  // A higher degree covers a longer interval.
   std::vector<double> roots(degree);
   for (int i = 0; i < degree; ++i)
     roots[i] = (1 + smallest + (1 - smallest) * std::cos(std::numbers::pi * (i + 0.5) / degree)) / 2;
@@ -21,6 +21,13 @@ std::vector<double> chebyshev_gains(int degree) {
   }
   for (double& root : roots) root = 1 / root;
   return roots;
+}
+
+// Less than the bound on the error asks for: few modes lie near the least eigenvalue, and the outer CG
+// finds those.
+int chebyshev_degree(double condition, double tolerance) {
+  const double degree = std::round(-0.4 * std::log(tolerance) * std::sqrt(condition));
+  return degree > 1 ? static_cast<int>(std::min(degree, 64.0)) : 1;
 }
 
 }  // namespace kaname::multigrid

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "solver/fem/product.hpp"
-#include "solver/multigrid/block_jacobi.hpp"
+#include "solver/krylov/vectors.hpp"
+#include "solver/multigrid/smoothed_level.hpp"
 
 namespace kaname::multigrid {
 
@@ -9,7 +10,10 @@ namespace kaname::multigrid {
 /// in an order that keeps rounding errors from growing.
 std::vector<double> chebyshev_gains(int degree);
 
-/// Damps the part of the error that a block Jacobi B sees, with a polynomial in B A and no reductions.
+/// The degree of the polynomial that stands for a solve to `tolerance`.
+int chebyshev_degree(double condition, double tolerance);
+
+/// Improves solutions by a polynomial in B A, with no reductions.
 template <class Storage, int W>
 class Smoother {
  public:
@@ -17,42 +21,39 @@ class Smoother {
   using Fields = precision::PerColumn<Field>;
   using Sums = precision::Sums<typename Field::Real, W>;
 
-  Smoother(const fem::Level& level, const BlockJacobi& blocks, int degree, int sets,
-           fem::ProductFormats formats)
-      : level_(level),
-        blocks_(blocks),
+  Smoother(const SmoothedLevel& smoothed, int degree, fem::ProductFormats formats)
+      : smoothed_(smoothed),
         gains_(chebyshev_gains(degree)),
         formats_(formats),
-        products_(precision::allocate<Sums>("smoother's product", level.nodes(), sets)) {}
+        residual_("smoother's residual", smoothed.level.nodes()),
+        sums_("smoother's sums", smoothed.level.nodes()) {}
 
-  /// Improves each set's x towards A^-1 r. One set is updated while the other's halo travels. Returns the
-  /// degree. Collective.
+  /// Improves each set's x towards A^-1 r. Returns the degree. Collective.
   int smooth(const Fields& r, const Fields& x, bool from_zero) const {
     const parallel::Phase phase("inner vectors");
-    for (const double root : gains_) {
-      const double gain = root / blocks_.largest_eigenvalue();
-      if (std::exchange(from_zero, false)) {
-        for (int s = 0; s < r.count; ++s) blocks_.template apply<false>(gain, r[s], x[s]);
-        continue;
+    for (int s = 0; s < r.count; ++s) {
+      for (std::size_t k = 0; k < gains_.size(); ++k) {
+        const double gain = gains_[k] / smoothed_.largest;
+        if (from_zero && k == 0) {
+          smoothed_.inverse.apply(r[s], sums_, formats_.halo);
+          krylov::copy(x[s], sums_, gain);
+          continue;
+        }
+        fem::Product<Storage, W>::apply(smoothed_.level, formats_, x[s], sums_);
+        krylov::combine(residual_, 1, r[s], -1, sums_);
+        smoothed_.inverse.apply(residual_, sums_, formats_.halo);
+        krylov::combine(x[s], 1, x[s], gain, sums_);
       }
-      const auto relax = [&](int s) {
-        const parallel::Phase inner("inner vectors");
-        blocks_.template apply<true>(gain, Residual<Field>{r[s], products_[s]}, x[s]);
-      };
-      fem::Product<Storage, W>::apply(level_, formats_, x[0], products_[0]);
-      if (r.count == 2)
-        fem::Product<Storage, W>::apply(level_, formats_, x[1], products_[1], [&] { relax(0); });
-      relax(r.count - 1);
     }
     return static_cast<int>(gains_.size());
   }
 
  private:
-  const fem::Level& level_;
-  const BlockJacobi& blocks_;
+  const SmoothedLevel& smoothed_;
   std::vector<double> gains_;
   fem::ProductFormats formats_;
-  precision::PerColumn<Sums> products_;
+  Field residual_;
+  Sums sums_;
 };
 
 }  // namespace kaname::multigrid

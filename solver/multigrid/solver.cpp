@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "solver/multigrid/autotune.hpp"
+#include "solver/multigrid/method.hpp"
 
 namespace kaname::multigrid {
 
@@ -23,18 +24,35 @@ std::optional<Format> wider_format(const Settings& settings) {
 
 }  // namespace
 
+krylov::Operator elastic_operator(const fem::Level& level) {
+  return krylov::Operator(
+      [&level]<class Real>(const krylov::FieldsOf<Real>& in, const krylov::SumsOf<Real>& out) {
+        const Format format = std::is_same_v<Real, double> ? Format::fp64 : Format::fp32;
+        for (int k = 0; k < in.count; ++k)
+          fem::Product<Real, 1>::apply(level, {format, format}, in[k], out[k]);
+      });
+}
+
 Solver::Solver(const fem::Body& body, const fem::Level& fine, Settings settings,
                const std::vector<bool>& vertex_in_region, const std::vector<bool>& vertex_in_zone)
     : fine_(fine), settings_(std::move(settings)) {
   if (settings_.design != Design::jacobi) {
-    hierarchy_.emplace(body, fine, vertex_in_region, settings_);
-    if (settings_.zone_degree > 0) hierarchy_->add_zone(body, vertex_in_zone);
+    hierarchy_ = std::make_unique<Hierarchy>(body, fine, settings_, vertex_in_region, vertex_in_zone);
     const parallel::Phase phase("trial");
-    settings_ =
-        choose_formats(body, *hierarchy_, choose_design(body, *hierarchy_, settings_, vertex_in_zone));
-    if (settings_.zone == Region::none) hierarchy_->zone.reset();
+    if (settings_.open.zone && !(hierarchy_->zone && zone_pays(body, *hierarchy_, settings_))) {
+      settings_.zone = Region::none;
+      hierarchy_->zone.reset();
+    }
+    settings_ = choose_formats(body, *hierarchy_, settings_);
   }
   make_method();
+}
+
+Solver::~Solver() = default;
+
+void Solver::make_method() {
+  method_.reset();
+  method_ = std::make_unique<Method>(fine_, hierarchy_.get(), settings_);
 }
 
 Status Solver::solve(const krylov::Operator& matrix, const precision::MultiVector& r,

@@ -1,12 +1,20 @@
 #pragma once
 
-#include <optional>
+#include <memory>
 #include <string>
 #include <vector>
 
-#include "solver/multigrid/method.hpp"
+#include "solver/fem/level.hpp"
+#include "solver/krylov/flexible_cg.hpp"
+#include "solver/multigrid/settings.hpp"
 
 namespace kaname::multigrid {
+
+struct Hierarchy;
+class Method;
+
+/// The step's operator with elastic moduli.
+krylov::Operator elastic_operator(const fem::Level& level);
 
 /// The method that the settings describe, with what they leave open chosen by a trial, and a guard: where
 /// low precision overflows or stalls, it raises that for good and goes on.
@@ -15,6 +23,7 @@ class Solver {
   /// The vertices are what `region::select` chose for these settings; empty for none. Collective.
   Solver(const fem::Body& body, const fem::Level& fine, Settings settings,
          const std::vector<bool>& vertex_in_region = {}, const std::vector<bool>& vertex_in_zone = {});
+  ~Solver();
 
   /// As `FlexibleCg::solve`, to a residual of `target` in the first step's system. Collective.
   krylov::Status solve(const krylov::Operator& matrix, const precision::MultiVector& r,
@@ -27,12 +36,12 @@ class Solver {
   std::vector<std::string> take_notices() { return std::exchange(notices_, {}); }
 
  private:
-  void make_method() { method_.emplace(fine_, hierarchy_ ? &*hierarchy_ : nullptr, settings_); }
+  void make_method();
 
   const fem::Level& fine_;
   Settings settings_;
-  std::optional<Hierarchy> hierarchy_;
-  std::optional<Method> method_;
+  std::unique_ptr<Hierarchy> hierarchy_;
+  std::unique_ptr<Method> method_;
   krylov::Iterations iterations_;
   int fallbacks_ = 0;
   std::vector<std::string> notices_;

@@ -141,7 +141,7 @@ struct EnergyBalance::Parts {
     input = state.last_input;
   }
 
-  bool rule_dissipates() const { return state.model.problem.spectral_radius < 1; }
+  bool rule_dissipates() const { return !state.model.body.rule.is_trapezoid(); }
 
   /// Over all ranks.
   std::vector<double> total_work() const {

@@ -57,10 +57,10 @@ std::vector<bool> choose_zone(const Neighbourhood& around, const multigrid::Sett
       settings.zone == multigrid::Region::measured
           ? measure_smoothing_factors(around, rule_vertices(around))
           : predict_smoothing_factors(around, load_zone_network(around.comm(), settings.network));
-  // Where most of the mesh is slow, a higher degree everywhere does the same without the transfers.
-  if (share_above(around.comm(), around.element_max(smoothing_factor), hard_smoothing_factor) > 0.6)
-    return {};
-  return vertices_above(smoothing_factor, hard_smoothing_factor);
+  // A small zone removes the few slowest places. A large one only doubles the cost of smoothing there.
+  constexpr double greatest_share = 0.08;
+  const double least = threshold_for(around.comm(), around.element_max(smoothing_factor), greatest_share);
+  return vertices_above(smoothing_factor, std::max(hard_smoothing_factor, least));
 }
 
 void choose_region(const Neighbourhood& around, const multigrid::Settings& settings, Selection& selection) {

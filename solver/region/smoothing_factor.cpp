@@ -1,40 +1,25 @@
 #include "solver/region/smoothing_factor.hpp"
 
-#include "solver/multigrid/method.hpp"
+#include "solver/multigrid/multilevel.hpp"
 #include "solver/multigrid/noise.hpp"
+#include "solver/multigrid/solver.hpp"
 #include "solver/region/features.hpp"
 
 namespace kaname::region {
-namespace {
-
-/// For each node, the root of the size of its diagonal block; 0 where it is fixed.
-Values node_scales(const fem::Level& level) {
-  const fem::BlockDiagonal<double>& inverse = level.element_data<double>().inverse_diagonal;
-  const Values entries = precision::download(inverse.entries);
-  Values scales(level.nodes());
-  for (std::size_t n = 0; n < scales.size(); ++n) {
-    const double trace = entries[n] + entries[n + inverse.stride] + entries[n + 2 * inverse.stride];
-    scales[n] = trace > 0 ? std::sqrt(3 / trace) : 0;
-  }
-  return scales;
-}
-
-}  // namespace
 
 Values measure_smoothing_factors(const Neighbourhood& around, const std::vector<bool>& vertex_in_region) {
-  constexpr int cycles = 6;
+  constexpr int cycles = 3;
   constexpr int loads = 3;
   constexpr double scale = 5;  // Brings the values near those of difficulty.
   const fem::Body& body = around.body();
   const fem::Level level(around.comm(), body, fem::Order::quadratic);
-  multigrid::Settings settings = multigrid::preset_settings(multigrid::Preset::automatic);
-  settings.smoothing_degree = 1;
-  const multigrid::Hierarchy hierarchy(body, level, vertex_in_region, settings);
+  const multigrid::Settings settings;
+  const multigrid::Hierarchy hierarchy(body, level, settings, vertex_in_region);
   const auto cycle = multigrid::make_multilevel<float>(hierarchy, settings);
   const auto r = precision::allocate<precision::Field<float>>("slowness r", level.nodes(), 1);
   const auto z = precision::allocate<precision::Field<float>>("slowness z", level.nodes(), 1);
   const auto q = precision::allocate<precision::Sums<float>>("slowness q", level.nodes(), 1);
-  const Values scales = node_scales(level);
+  const Values scales = multigrid::node_scales(level);
 
   Values left(level.nodes());
   for (int load = 0; load < loads; ++load) {

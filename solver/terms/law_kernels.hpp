@@ -60,29 +60,46 @@ struct LawSweep {
 
   KANAME_INLINE int material(int slot) const { return data.batch_to_material(slot / fem::batch_size); }
 
-  /// Replaces each step's strain increment at a point with the change of its inelastic stress.
-  template <bool WithTangent, int Steps>
+  /// Replaces each step's strain increment at a point with the change of its inelastic stress. In FP32 a
+  /// register takes the next point too.
+  template <class Real, bool WithTangent, int Steps>
   KANAME_INLINE void try_point(const PointLaw& law, const SoilMemory::Pack& pack, int slot, int point,
                                Strain (&values)[Steps][4]) const {
-    Strain increments[Steps];
-    materials::InelasticStress<Doubles> changes[Steps];
-    for (int k = 0; k < Steps; ++k) increments[k] = values[k][point];
-    law.template trial<WithTangent>(PackHistory(memory, pack, slot, point), increments, changes);
+    using precision::convert;
+    using V = precision::Lanes<Real>;
+    const PackHistory history(memory, pack, slot, point);
+    materials::Deviator<V> increments[Steps];
+    materials::InelasticStress<V> changes[Steps];
+    if constexpr (std::is_same_v<Real, double>) {
+      for (int k = 0; k < Steps; ++k) increments[k] = values[k][point];
+      law.template trial<WithTangent>(history, increments, changes);
+    } else {
+      KANAME_UNROLL
+      for (int i = 0; i < 5 * Steps; ++i)
+        increments[i / 5][i % 5] =
+            join_points([&](int q) { return convert<Real>(values[i / 5][point + q][i % 5]); });
+      law.template trial<WithTangent>(PairHistory<V>{history}, increments, changes);
+    }
     KANAME_UNROLL
     for (int k = 0; k < Steps; ++k) {
-      values[k][point] = changes[k].stress;
-      if constexpr (WithTangent) {
-        KANAME_UNROLL
-        for (int i = 0; i < 5; ++i)
-          changes[k].directional[materials::tangent_entry(i, i)] += changes[k].isotropic;
-        KANAME_UNROLL
-        for (int i = 0; i < 15; ++i)
-          store_floats(memory.tangent(pack, k, point) + i * fem::batch_size, 0, changes[k].directional[i]);
+      KANAME_UNROLL
+      for (int i = 0; i < 5; ++i) {
+        precision::split<SoilMemory::lanes>(
+            changes[k].stress[i], [&](int q, auto part) { values[k][point + q][i] = convert<double>(part); });
+        changes[k].directional[materials::tangent_entry(i, i)] += changes[k].isotropic;
+      }
+      KANAME_UNROLL
+      for (int i = 0; i < (WithTangent ? 15 : 0); ++i) {
+        precision::split<SoilMemory::lanes>(changes[k].directional[i], [&](int q, auto part) {
+          float* to = memory.tangent(pack, k, point + q) + i * fem::batch_size;
+          if constexpr (std::is_same_v<Real, double>) store_floats(to, 0, part);
+          if constexpr (std::is_same_v<Real, float>) precision::store(to, part);
+        });
       }
     }
   }
 
-  template <int Steps, bool WithTangent>
+  template <int Steps, bool WithTangent, class Real>
   KANAME_INLINE void add_force(int slot, const Trial& trial, const precision::MultiSums& forces) const {
     const PointLaw* law = table.of(material(slot));
     if (law == nullptr) return;
@@ -97,7 +114,8 @@ struct LawSweep {
       fem::weigh_elastic_stress(element, t[k]);
     }
     if (pack.needs.yields) {
-      for (int q = 0; q < 4; ++q) try_point<WithTangent>(*law, pack, slot, q, points);
+      for (int q = 0; q < 4; q += sizeof(double) / sizeof(Real))
+        try_point<Real, WithTangent>(*law, pack, slot, q, points);
       for (int k = 0; k < Steps; ++k) subtract_inelastic(element, points[k], t[k]);
     }
     const materials::Moduli& moduli = memory.moduli(material(slot));
@@ -196,19 +214,21 @@ class LawKernels : public Law {
     table_ = {precision::upload("laws", laws_), precision::upload("material to law", material_to_place_)};
   }
 
-  template <int Steps, bool WithTangent>
+  template <int Steps, bool WithTangent, class Real = double>
   void sweep_forces(const Solid& solid, fem::ElementSet set, const Trial& trial,
                     const precision::MultiSums& out) const {
     const LawSweep<PointLaw> sweep(solid, table_);
     solid.level().elements().run<SoilMemory::lanes>(
         "soil trial", set,
-        KOKKOS_LAMBDA(int slot) { sweep.template add_force<Steps, WithTangent>(slot, trial, out); });
+        KOKKOS_LAMBDA(int slot) { sweep.template add_force<Steps, WithTangent, Real>(slot, trial, out); });
   }
 
   void add_force(const Solid& solid, fem::ElementSet set, const Trial& trial,
                  const precision::MultiSums& out) const override {
+    using Rough = std::conditional_t<precision::gpu_shape, double, float>;
     const auto kernel = out.count == 4        ? &LawKernels::sweep_forces<4, true>
                         : out.count == 2      ? &LawKernels::sweep_forces<2, true>
+                        : trial.is_rough      ? &LawKernels::sweep_forces<1, true, Rough>
                         : trial.keeps_tangent ? &LawKernels::sweep_forces<1, true>
                                               : &LawKernels::sweep_forces<1, false>;
     (this->*kernel)(solid, set, trial, out);

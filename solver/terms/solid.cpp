@@ -1,5 +1,6 @@
 #include "solver/terms/solid.hpp"
 
+#include "parallel/huge_pages.hpp"
 #include "solver/fem/operation_counts.hpp"
 #include "solver/terms/solid_points.hpp"
 
@@ -8,6 +9,17 @@ namespace kaname::terms {
 using fem::batch_size;
 using fem::ElementSet;
 using precision::Triple;
+
+namespace {
+
+precision::Array<float> many_zeros(const std::string& label, std::size_t size) {
+  precision::Array<float> array(Kokkos::view_alloc(label, Kokkos::WithoutInitializing), size);
+  if (!precision::gpu_shape) parallel::advise_huge_pages(array.data(), size * sizeof(float));
+  precision::set_zero(array);
+  return array;
+}
+
+}  // namespace
 
 Solid::Solid(const fem::Level& level, const fem::Body& body, Laws laws, int steps_at_once)
     : level_(level), laws_(std::move(laws)) {
@@ -32,12 +44,11 @@ Solid::Solid(const fem::Level& level, const fem::Body& body, Laws laws, int step
   }
   memory_ = {precision::upload("soil packs", packs),
              precision::upload("moduli", body.moduli),
-             precision::zeros<float>("soil history", history_floats),
+             many_zeros("soil history", history_floats),
              precision::zeros<float>("soil peaks", laws_.keep_peaks() ? 4 * slot_to_element.size() : 0),
              {}};
   memory_.tangents.count = steps_at_once;
-  for (int k = 0; k < steps_at_once; ++k)
-    memory_.tangents[k] = precision::zeros<float>("soil tangent", tangent_floats);
+  for (int k = 0; k < steps_at_once; ++k) memory_.tangents[k] = many_zeros("soil tangent", tangent_floats);
   yields_ = level.comm().max(soil_elements_) > 0;
 }
 
@@ -72,7 +83,8 @@ void Solid::commit(const precision::Field<double>& increment, const precision::F
   for (const auto& law : laws_.all) law->commit(*this, increment, displacement, forces);
   count_layers();
   parallel::count_work(
-      level_.element_count() * (fem::flop::tet10_product + 30.0 + 60 * materials::mechanisms) +
+      level_.element_count() *
+              (fem::flop::tet10_product - fem::flop::mass_forces + 30.0 + 60 * materials::mechanisms) +
           soil_elements_ * (fem::flop::corner_strains + 1.5 * point_transfer_flop) + live_layers_ * 36,
       level_.element_bytes<double>() + 2 * increment.bytes() +
           3 * (materials::mechanisms + 1) * forces.total.bytes() +

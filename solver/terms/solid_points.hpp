@@ -80,7 +80,7 @@ struct PackHistory {
   KANAME_INLINE materials::Deviator<Doubles> total() const { return load_strain(strains); }
   KANAME_INLINE materials::Deviator<Doubles> layer(int s) const {
     // The next pack's history starts where one more layer would.
-    precision::prefetch<sizeof(float) * SoilMemory::strain_floats / 4>(at(layers + s));
+    precision::prefetch<sizeof(float) * SoilMemory::strain_floats / 4, true>(at(layers + s));
     return load_strain(s < depth ? at(s) : strains);
   }
   KANAME_INLINE materials::Deviator<Doubles> keep(int s, const materials::Deviator<Doubles>& strain) const {
@@ -94,6 +94,38 @@ struct PackHistory {
   float* peaks;
   int layers;
   int depth;
+};
+
+/// The floats that fill a register at two points in turn.
+template <class F>
+KANAME_INLINE auto join_points(const F& at_point) {
+  return precision::join<precision::native_lanes<float>>(at_point);
+}
+
+/// Two Gauss points side by side in FP32, for a law to try. Only where there are lanes.
+template <class Floats>
+struct PairHistory {
+  using Half = precision::Lanes<precision::Scalar<Floats>, SoilMemory::lanes>;
+
+  KANAME_INLINE static materials::Deviator<Floats> load_pair(const float* from) {
+    materials::Deviator<Floats> strain;
+    KANAME_UNROLL
+    for (int i = 0; i < 5; ++i)
+      strain[i] =
+          join_points([&](int q) { return precision::load<Half>(from + (5 * q + i) * SoilMemory::stride); });
+    return strain;
+  }
+  KANAME_INLINE materials::Deviator<Floats> total() const { return load_pair(first.strains); }
+  KANAME_INLINE materials::Deviator<Floats> layer(int s) const {
+    precision::prefetch<sizeof(float) * SoilMemory::strain_floats / 2, true>(first.at(first.layers + s));
+    return load_pair(s < depth ? first.at(s) : first.strains);
+  }
+  KANAME_INLINE Floats peak() const {
+    return join_points([&](int q) { return precision::load<Half>(first.peaks + q * fem::batch_size); });
+  }
+
+  PackHistory first;
+  int depth = first.depth;
 };
 
 template <class Real, class V>

@@ -46,10 +46,10 @@ void Solid::multiply(fem::ElementSet set, const precision::PerColumn<precision::
       // Each pack asks for its share of the next batch's tangents, in two halves.
       constexpr int half = 30 * L;
       const float* ahead = memory.tangent(pack, k, 4) + 59 * (slot % batch_size);
-      if (pack.needs.yields) precision::prefetch<sizeof(float) * half>(ahead);
+      if (pack.needs.yields) precision::prefetch<sizeof(float) * half, true>(ahead);
       gather_nodes(in[k], nodes, u);
       fem::corner_strains(element, u, t);
-      if (pack.needs.yields) precision::prefetch<sizeof(float) * half>(ahead + half);
+      if (pack.needs.yields) precision::prefetch<sizeof(float) * half, true>(ahead + half);
       if (pack.needs.yields) point_strains(t, points);
       fem::weigh_elastic_stress(element, t);
       if (pack.needs.yields) {

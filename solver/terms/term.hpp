@@ -10,6 +10,7 @@ struct Trial {
   precision::MultiVector velocity;   ///< At each step's end, like `acceleration`.
   precision::MultiVector acceleration;
   bool keeps_tangent = true;
+  bool is_rough = false;  ///< Then a law may work in FP32. Only with the tangent.
 };
 
 /// A part of the model that exerts forces. Each function adds this rank's share, for one set of elements.

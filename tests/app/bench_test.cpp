@@ -7,8 +7,8 @@ namespace {
 using results::Json;
 
 TEST_F(Program, BenchComparesKernelsAndSolversThatAgree) {
-  const Json json =
-      Json::parse(succeed("bench tiny.toml --json --steps 3 --only products,presets,features", 2));
+  const Json json = Json::parse(succeed(
+      "bench tiny.toml --set solver.tolerance=1e-7 --json --steps 3 --only products,presets,features", 2));
   EXPECT_EQ(json.at("machine").at(0).at("ranks"), 2);
   EXPECT_EQ(json.at("products").at(0).at("kernel"), "assembled tet10");
   for (const Json& row : json.at("products")) EXPECT_GT(row.at("gigaflops").get<double>(), 0);

@@ -257,6 +257,19 @@ TEST_F(Resume, GoesOnFromTheEndOrFromBeforeADamagedCheckpointWithAnotherSolver) 
   expect_refused("tiny.toml --resume", "no checkpoint to resume from");
 }
 
+TEST_F(Resume, AtTheDefaultToleranceTheFirstStepIsSolvedAsWellAsTheRest) {
+  const std::string run = "run tiny.toml --set solver={} --set output.checkpoint_every=1e-9 --out ";
+  succeed(run + "whole");
+  succeed(run + "a");
+  const std::vector<std::string> kept = checkpoints();
+  ASSERT_GE(kept.size(), 2);
+  fs::remove(path("a/checkpoints/" + kept.back()));
+  succeed(run + "a --resume");
+  EXPECT_EQ(csv_content(text("a/steps.csv")).lists.at("outer"),
+            csv_content(text("whole/steps.csv")).lists.at("outer"));
+  expect_results_of("whole");
+}
+
 TEST_F(Resume, RefusesWhatHasChangedButNotWhatHasMoved) {
   const std::string record = "0 0\n0.01 1\n0.02 4\n0.03 -4\n0.04 -1\n0.05 0\n";
   const std::string files =

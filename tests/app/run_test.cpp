@@ -88,9 +88,11 @@ TEST_F(RunCommand, FieldsAreQuadraticTetrahedraThatMoveAsTheReceiversDo) {
 }
 
 TEST_F(RunCommand, AnyNumberOfRanksAndBothPresetsAgree) {
-  succeed("run tiny.toml --out pcge --set solver.preset=pcge");
+  succeed("run tiny.toml --out pcge --set solver.preset=pcge --set solver.tolerance=1e-7");
   for (const int ranks : {1, 2, 3, 7}) {
-    succeed(fmt::format("run tiny.toml --out on{} --set solver.preset=gamera", ranks), ranks);
+    succeed(
+        fmt::format("run tiny.toml --out on{} --set solver.preset=gamera --set solver.tolerance=1e-7", ranks),
+        ranks);
     EXPECT_LT(difference("pcge", fmt::format("on{}", ranks)), 1e-5) << ranks;
   }
 }

@@ -75,8 +75,8 @@ layers = [{ material = "clay", thickness = 8.0 }]
 size = 8.0
 )";
   scratch.write("cell.toml", tiny_materials + one_cell + tiny_motion + tiny_run);
-  EXPECT_THAT(succeed("run cell.toml --out one"), HasSubstr("\n6 elements"));
-  succeed("run cell.toml --out seven", 7);
+  EXPECT_THAT(succeed("run cell.toml --out one --set solver.tolerance=1e-7"), HasSubstr("\n6 elements"));
+  succeed("run cell.toml --out seven --set solver.tolerance=1e-7", 7);
   EXPECT_LT(difference("one", "seven"), 1e-6);
 }
 

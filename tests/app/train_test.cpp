@@ -11,8 +11,11 @@ using testing::HasSubstr;
 TEST_F(Program, TrainMakesANetworkThatRunsUseAndShowInTheirFields) {
   EXPECT_THAT(succeed("train tiny.toml --out net/a.h5 --steps 300 --test tiny.toml", 2),
               AllOf(HasSubstr("step 300/300"), HasSubstr("by ring"), HasSubstr("measured")));
-  succeed("run tiny.toml --out plain --set solver.preset=gamera");
-  succeed("run tiny.toml --out helped --set solver.preset=mothra --set solver.network=net/a.h5", 2);
+  succeed("run tiny.toml --out plain --set solver.tolerance=1e-7 --set solver.preset=gamera");
+  succeed(
+      "run tiny.toml --out helped --set solver.tolerance=1e-7 --set solver.preset=mothra --set "
+      "solver.network=net/a.h5",
+      2);
   EXPECT_LT(difference("helped", "plain"), 1e-5);
 
   const results::Json solver = results::Json::parse(text("helped/summary.json")).at("solver");

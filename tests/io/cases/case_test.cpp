@@ -244,11 +244,18 @@ TEST(Override, PathsAreRelativeToTheWorkingDirectoryAndOthersToTheCase) {
               ElementsAre("/site/a.at2", std::filesystem::current_path() / "b.at2", ""));
 }
 
+TEST(SolverTable, OnlyALooserToleranceDropsTheTestOfTheGuess) {
+  EXPECT_EQ(keys::value_text(solver_table(parsed({}).solver)), keys::value_text(solver_table({})));
+  EXPECT_LT(parsed({"solver.tolerance=1e-5"}).solver.guess_tolerance, 1);
+  EXPECT_EQ(parsed({"solver.tolerance=1e-4"}).solver.guess_tolerance, 1);
+  EXPECT_EQ(parsed({"solver.tolerance=1e-4", "solver.guess_tolerance=0.01"}).solver.guess_tolerance, 0.01);
+  EXPECT_EQ(parsed({"defaults=\"0.1\""}).solver.tolerance, 1e-7);
+}
+
 TEST(SolverTable, KeysOverrideTheirPreset) {
   multigrid::Settings expected = multigrid::preset_settings(multigrid::Preset::mothra);
   expected.storage = precision::Format::fp32;
   expected.region_fraction = 0.2;
-  expected.tolerance = 1e-7;
   const multigrid::Settings found =
       parsed({"solver.storage=fp32", "solver.preset=mothra", "solver.region_fraction=0.2"}).solver;
   EXPECT_EQ(found.storage, precision::Format::fp32);

@@ -104,8 +104,9 @@ TEST(ParallelGround, OnlyTheTimeRuleDissipatesInElasticGround) {
   for (const std::string& load :
        {std::string("motion.kind=within"), std::string("motion.kind=incident"), source}) {
     const CommonFolder folder;
-    const Findings findings =
-        Recording(Communicator::world(), folder, column_case(), {elastic, load, "time.duration=0.25"}).run();
+    const Findings findings = Recording(Communicator::world(), folder, column_case(),
+                                        {elastic, load, "time.duration=0.25", "solver.tolerance=1e-7"})
+                                  .run();
     const double numerical = figure(check_named(findings, "energy").figures, "numerical");
     auto energy = folder.table("energy.csv");
     ASSERT_THAT(energy["time"], testing::ElementsAre(0, 0.1, 0.2, 0.25));

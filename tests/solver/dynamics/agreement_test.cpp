@@ -122,8 +122,31 @@ TEST(ParallelAgreement, TheCycleMatchesPcgeInEveryPrecision) {
   variants["all low"].design = multigrid::Design::cycle;
   (variants["fp64"] = automatic).storage = Format::fp64;
   (variants["four steps"] = automatic).steps_at_once = 4;
-  (variants["degree 1"] = automatic).smoothing_degree = 1;
+  (variants["degree 3"] = automatic).smoothing_degree = 3;
   expect_agreement({.clay_vp = 1400}, variants);
+}
+
+TEST(ParallelAgreement, TheDefaultKeepsAccelerationsWithinAThousandthInFewReductions) {
+  for (const Pier& pier :
+       {Pier{}, Pier{.clay_vp = 1400, .peak = 50}, Pier{.peak = 0.01, .kind = MotionKind::within}}) {
+    const auto accelerations = [&](const Settings& settings) {
+      Simulation simulation(Communicator::world(), pier.problem(Communicator::world(), settings));
+      for (const Point& receiver : pier.receivers()) simulation.watch(receiver);
+      History history;
+      while (simulation.steps_done() < pier.steps) {
+        simulation.advance();
+        for (const Motion& motion : simulation.sample()) history.push_back(motion.acceleration);
+      }
+      return std::pair(history, simulation.statistics().reductions);
+    };
+    const History exact = accelerations({.tolerance = 1e-10}).first;
+    const auto [usual, reductions] = accelerations({});
+    EXPECT_LT(test::measured("error", test::relative_error(usual, exact)), 1e-3);
+    EXPECT_LT(test::measured("error of four steps at once",
+                             test::relative_error(accelerations({.steps_at_once = 4}).first, exact)),
+              1e-3);
+    EXPECT_LT(test::measured("reductions a step", 1.0 * reductions / pier.steps), 100);
+  }
 }
 
 TEST(ParallelAgreement, HoldsInSaturatedSoil) { expect_transprecision_to_cost_little({.clay_vp = 1400}); }

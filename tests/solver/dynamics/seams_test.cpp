@@ -9,7 +9,7 @@ namespace kaname::dynamics {
 
 /// A law that keeps a quarter of the shear modulus, and so half of the shear waves' speed.
 struct QuarterModulus {
-  static constexpr float loss = 0.75;
+  float loss = 0.75;
 
   template <class V>
   KANAME_INLINE int depth(const materials::Deviator<V>& /*total*/, int least) const {

@@ -24,7 +24,7 @@ class Schedule : public testing::TestWithParam<int> {
       std::ranges::copy(dof_map.nodes_of(e < 0 ? ~e : e), std::back_inserter(nodes));
     }
     count = static_cast<int>(materials.size());
-    rounds = schedule({nodes, batch_nodes}, 0, count, GetParam());
+    rounds = schedule(even_batches(nodes, batch_nodes), 0, count, GetParam());
   }
 
   static constexpr int batch_nodes = 4 * batch_size;

@@ -1,7 +1,8 @@
 #include <gmock/gmock.h>
 
 #include "solver/fem/matrix.hpp"
-#include "solver/multigrid/inner_vectors.hpp"
+#include "solver/krylov/norms.hpp"
+#include "solver/multigrid/multilevel.hpp"
 #include "solver/multigrid/solver.hpp"
 #include "tests/solver/fem/bodies.hpp"
 
@@ -45,30 +46,33 @@ TEST(ParallelCycle, TheAssembledCoarseLevelIsTheSameOperator) {
   expect_matrix_to_match_elements<precision::Fp21, 2>();
 }
 
-TEST(Cycle, AClusterUndoesTheOperatorAmongItsNodes) {
+TEST(Cycle, EachRowOfTheInverseFactorHasUnitEnergyAndNoForceAtItsNeighbours) {
   const fem::Body body = buried_box(Communicator::self(), 0.5);
   const fem::Level level(Communicator::self(), body, fem::Order::quadratic);
-  const std::vector<Cluster> clusters = find_clusters(level.comm(), body, level.dof_map());
-  ASSERT_GT(clusters.size(), 20);
   const fem::BlockMatrix matrix = fem::assemble(body, level.dof_map());
-  const std::vector<Point> noise = test::noise(body, level.dof_map(), 2);
-  std::vector<Point> x(level.nodes());
-  std::vector<Point> force(level.nodes());
-  for (const Cluster& cluster : clusters) {
-    for (const int row : cluster.nodes) {
-      x[row] = noise[row];
-      for (const int column : cluster.nodes) {
-        const fem::Block* block = matrix.find(row, column);
-        for (int k = 0; block != nullptr && k < 9; ++k)
-          force[row][k / 3] += (*block)[k] * noise[column][k % 3];
+  const InverseFactor factor(body, level, 0.04);
+  int longest = 0;
+  for (std::size_t r = 0; r < factor.rows.size(); r += 7) {
+    const InverseFactor::Row& row = factor.rows[r];
+    longest = std::max(longest, row.length);
+    std::map<int, Point> motion;
+    for (const auto& [node, block] : factor.entries_of(row))
+      motion[node] = row.scale * Point{1.0 * block[6], 1.0 * block[7], 1.0 * block[8]};
+    for (const auto& [node, moved] : motion) {
+      double work = 0, alone = 0;
+      for (auto b = matrix.row_starts[node]; b < matrix.row_starts[node + 1]; ++b) {
+        for (int i = 0; motion.contains(matrix.columns[b]) && i < 9; ++i) {
+          const double term = moved[i / 3] * matrix.blocks[b][i] * motion.at(matrix.columns[b])[i % 3];
+          work += term;
+          alone += matrix.columns[b] == node ? term : 0;
+        }
       }
+      // The entries have 16 bits.
+      ASSERT_NEAR(work, node == factor.entries[row.first].column ? 1 : 0, 1e-3 * (1 + alone));
     }
   }
-  const InnerVectors<double, 1> vectors(level);
-  vectors.r.upload(force);
-  vectors.start();
-  ClusterInverse(clusters, level.nodes()).add(1, vectors.r, vectors.p);
-  EXPECT_LT(test::relative_error(vectors.p.download(), x), 1e-4);
+  EXPECT_GT(longest, 12);
+  EXPECT_LT(test::measured("blocks a row", 1.0 * factor.entries.size() / factor.rows.size()), 15);
 }
 
 TEST(ParallelCycle, SmoothingLeavesTheCopiesOfASharedNodeAlike) {
@@ -79,8 +83,8 @@ TEST(ParallelCycle, SmoothingLeavesTheCopiesOfASharedNodeAlike) {
   const auto r = precision::allocate<Field>("r", level.nodes(), 1);
   const auto x = precision::allocate<Field>("x", level.nodes(), 1);
   r[0].upload(test::noise(body, level.dof_map(), 3));
-  const BlockJacobi blocks(body, level);
-  Smoother<precision::Fp21, 1>(level, blocks, 3, 1, {Format::fp32, Format::fp16}).smooth(r, x, true);
+  const SmoothedLevel smoothed(body, level);
+  Smoother<precision::Fp21, 1>(smoothed, 3, {Format::fp32, Format::fp16}).smooth(r, x, true);
   const std::vector<Point> step = x[0].download();
   EXPECT_GT(test::length(step), 0);
   parallel::PerRank<Point> mine;
@@ -123,8 +127,9 @@ struct Solution {
   std::int64_t iterations;
 };
 
-Solution solve_box(const fem::Body& body, const Settings& settings, const std::vector<bool>& zone) {
-  const fem::Level level(Communicator::world(), body, fem::Order::quadratic);
+Solution solve_box(const fem::Body& body, const Settings& settings, const std::vector<bool>& zone,
+                   const Communicator& comm = Communicator::world()) {
+  const fem::Level level(comm, body, fem::Order::quadratic);
   Solver solver(body, level, settings, {}, zone);
   const auto r = test::field_of(test::noise(body, level.dof_map(), 4));
   const precision::Field<double> x("x", level.nodes());
@@ -148,6 +153,7 @@ TEST(ParallelCycle, AZoneAroundThinWallsSavesIterationsAndNeitherItNorFp32Change
   for (const Point& p : body.mesh.vertices)
     zone.push_back(std::max({std::abs(p[0]), std::abs(p[1]), std::abs(p[2])}) < 6.1);
   settings.zone = Region::rule;
+  settings.open = {};
   settings.zone_degree = 6;
   settings.outer = Format::fp32;
   for (const Format storage : {Format::fp32, Format::fp21}) {
@@ -158,31 +164,47 @@ TEST(ParallelCycle, AZoneAroundThinWallsSavesIterationsAndNeitherItNorFp32Change
   }
 }
 
-TEST(ParallelCycle, TheTrialFindsACheapDegreeAndLeavesNoTrace) {
+TEST(ParallelCycle, AutotuningDropsAZoneInPlainSoilAndLeavesNoTrace) {
+  const fem::Body body = buried_box(Communicator::world(), 0.2);
+  const fem::Level level(Communicator::world(), body, fem::Order::quadratic);
+  std::vector<bool> zone;
+  for (const Point& p : body.mesh.vertices) zone.push_back(std::abs(p[0]) > 9);
+  const Solver solver(body, level, {}, {}, zone);
+  EXPECT_EQ(solver.settings().zone, Region::none);
+  EXPECT_EQ(solver.iterations().outer, 0);
+}
+
+TEST(ParallelCycle, BordersBetweenRanksCostThinWallsFewIterations) {
+  const auto iterations = [](const Communicator& comm) {
+    return test::measured("iterations", solve_box(buried_box(comm, 0.3), {}, {}, comm).iterations);
+  };
+  EXPECT_LT(test::measured("iterations over one rank's",
+                           iterations(Communicator::world()) / iterations(Communicator::self())),
+            1.25);
+}
+
+TEST(ParallelCycle, IsSymmetricAndPositiveAndMakesNoReductions) {
   const auto comm = Communicator::world();
-  for (const double wall : {0.2, 4.0}) {
-    const fem::Body body = buried_box(comm, wall);
-    const fem::Level level(comm, body, fem::Order::quadratic);
-    const auto flop_with = [&](int degree) {
-      Settings settings = preset_settings(Preset::automatic, 1e-8);
-      settings.smoothing_degree = degree;
-      settings.open = {};
-      Solver solver(body, level, settings, {});
-      EXPECT_GT(solver.settings().smoothing_degree, 0);
-      EXPECT_EQ(solver.iterations().outer, 0);
-      const auto r = test::field_of(test::noise(body, level.dof_map(), 4));
-      const precision::Field<double> x("x", level.nodes());
-      krylov::ColumnNumbers norms{{std::sqrt(comm.sum(krylov::local_dot(level.dof_map().owned, r, r)[0]))},
-                                  1};
-      const double before = parallel::total_cost().flop;
-      EXPECT_EQ(solver.solve(elastic_operator(level), {{r}, 1}, norms, {{x}, 1}, 1e-8 * norms[0], 1000),
-                krylov::Status::converged);
-      return test::measured("flop at degree " + std::to_string(solver.settings().smoothing_degree),
-                            comm.sum(parallel::total_cost().flop - before));
-    };
-    const double cheapest = std::min({flop_with(1), flop_with(2), flop_with(4), flop_with(16)});
-    EXPECT_LT(test::measured("cost over the cheapest", flop_with(0) / cheapest), 1.25) << wall;
-  }
+  const fem::Body body = buried_box(comm, 0.3);
+  const fem::Level level(comm, body, fem::Order::quadratic);
+  std::vector<bool> region;
+  for (const Point& p : body.mesh.vertices) region.push_back(std::abs(p[2]) < 6.1);
+  const Settings settings{
+      .outer = Format::fp64, .storage = Format::fp64, .arithmetic = Format::fp64, .halo = Format::fp64};
+  const Hierarchy hierarchy(body, level, settings, region);
+  const auto cycle = make_multilevel<double>(hierarchy, settings);
+  const precision::MultiVector r{{test::field_of(test::noise(body, level.dof_map(), 1)),
+                                  test::field_of(test::noise(body, level.dof_map(), 2))},
+                                 2};
+  const auto z = precision::allocate<precision::Field<double>>("z", level.nodes(), 2);
+  krylov::Iterations spent;
+  const std::int64_t before = parallel::reductions();
+  for (int k = 0; k < 2; ++k) cycle->apply({{r[k]}, 1}, {{1}, 1}, {{z[k]}, 1}, spent);
+  EXPECT_EQ(parallel::reductions(), before);
+  EXPECT_GT(spent.region, 2);
+  const auto work = [&](int a, int b) { return krylov::dot_of(level.space(), r[a], z[b]); };
+  EXPECT_GT(work(0, 0), 0);
+  EXPECT_NEAR(work(0, 1), work(1, 0), 1e-9 * work(0, 0));
 }
 
 }  // namespace

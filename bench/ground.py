@@ -9,7 +9,6 @@ import numpy as np
 
 from measure import Array, Kaname, Row
 
-CELLS = (16, 16, 12)  # Of bricks. Quadratic cells of twice the side have the same nodes.
 SIDE = 2.0
 VS, POISSON, DENSITY = 150.0, 0.35, 1600.0
 REFERENCE_STRAIN, MAX_DAMPING, SPRINGS = 1e-3, 0.2, 20
@@ -27,10 +26,11 @@ def outcrop_acceleration() -> Array:
     return acceleration
 
 
-def write_case(folder: Path) -> Path:
+def write_case(folder: Path, bricks: list[int]) -> Path:
+    """Quadratic cells of twice the bricks' side have the same nodes."""
     record = np.column_stack([TIMES, outcrop_acceleration()])
     np.savetxt(folder / "motion.csv", record, delimiter=",", header="time,x,y", comments="")
-    x, y, depth = (SIDE * cells for cells in CELLS)
+    x, y, depth = (SIDE * cells for cells in bricks)
     case = folder / "ground.toml"
     case.write_text(f"""
 ground = {{ size = [{x}, {y}], layers = [{{ material = "clay", thickness = {depth} }}] }}

@@ -25,6 +25,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--step", type=int, default=5, help="the step whose system is solved (%(default)s)")
     add("--tolerance", type=float, default=1e-8, help="on the relative residual (%(default)s)")
     add("--system", type=Path, metavar="FILE.h5", help="an export of the case, to use instead of a new one")
+    add("--bricks", type=int, nargs=3, default=[16, 16, 12], help="along x, y and z for opensees; even")
     add("--limit", type=float, default=900, metavar="SECONDS", help="for each peer (%(default)s)")
     add("--kaname", type=Path, default=built, metavar="PROGRAM", help="by default, that in build/bin")
     arguments = parser.parse_args()
@@ -79,7 +80,7 @@ class Bench:
             yield self.peer(f"PETSc {kind.upper()} product, FP64", "linear", "product", self.system(), kind)
 
     def whole_runs(self) -> Iterator[Row]:
-        case = ground.write_case(self.folder)
+        case = ground.write_case(self.folder, self.arguments.bricks)
         own, reference = ground.run_kaname(self.kaname, "kaname run, tolerance 1e-08", case)
         yield own
         loose = f"tolerance {ground.TOLERANCE:.0e}"
@@ -91,7 +92,7 @@ class Bench:
             yield ground.with_misfit(
                 *ground.run_kaname(self.kaname, name, case, "--set", override), reference
             )
-        yield self.peer(f"OpenSees run, {loose}", "opensees_ground", "run", reference)
+        yield self.peer(f"OpenSees run, {loose}", "opensees_ground", "run", reference, self.arguments.bricks)
 
     def comparisons(self) -> Iterator[Iterator[Row]]:
         if keys := [key for key in SOLVERS if key in self.arguments.only]:

@@ -2,6 +2,7 @@
 
 from itertools import product
 from time import perf_counter
+from typing import NamedTuple
 
 import numpy as np
 import openseespy.opensees as ops
@@ -12,11 +13,15 @@ from measure import Array, Row
 CLAY = 1
 MAX_ITERATIONS = 10
 UNIT = 1e6  # Of force and mass. With stresses in Pa, rounding trips the clay's absolute tolerances.
-NX, NY, NZ = ground.CELLS
 
 
-def node(i: int, j: int, k: int) -> int:
-    return 1 + i + (NX + 1) * (j + (NY + 1) * k)
+class Bricks(NamedTuple):
+    nx: int
+    ny: int
+    nz: int
+
+    def node(self, i: int, j: int, k: int) -> int:
+        return 1 + i + (self.nx + 1) * (j + (self.ny + 1) * k)
 
 
 def add_clay() -> None:
@@ -36,27 +41,29 @@ def add_clay() -> None:
     ops.nDMaterial("PressureIndependMultiYield", CLAY, 3, *elasticity, *strength, -ground.SPRINGS, *curve)
 
 
-def add_block() -> None:
+def add_block(bricks: Bricks) -> None:
     """Bricks with one integration point, and opposite sides tied."""
-    for i, j, k in product(range(NX + 1), range(NY + 1), range(NZ + 1)):
+    (nx, ny, nz), node = bricks, bricks.node
+    for i, j, k in product(range(nx + 1), range(ny + 1), range(nz + 1)):
         ops.node(node(i, j, k), i * ground.SIDE, j * ground.SIDE, k * ground.SIDE)
-        if i == NX or j == NY:
-            ops.equalDOF(node(i % NX, j % NY, k), node(i, j, k), 1, 2, 3)
-    for i, j, k in product(range(NX), range(NY), range(NZ)):
+        if i == nx or j == ny:
+            ops.equalDOF(node(i % nx, j % ny, k), node(i, j, k), 1, 2, 3)
+    for i, j, k in product(range(nx), range(ny), range(nz)):
         corners = [node(i + a, j + b, k + c) for c in (0, 1) for a, b in ((0, 0), (1, 0), (1, 1), (0, 1))]
         ops.element("SSPbrick", node(i, j, k), *corners, CLAY)
     ops.updateMaterialStage("-material", CLAY, "-stage", 1)
 
 
-def add_base() -> None:
+def add_base(bricks: Bricks) -> None:
     """Dashpots of the rock's impedance, and the force that they would feel from the outcrop's velocity."""
+    (nx, ny, nz), node = bricks, bricks.node
     shear = ground.ROCK_DENSITY / UNIT * ground.ROCK_VS * ground.SIDE**2
     normal = shear * np.sqrt((2 - 2 * ground.POISSON) / (1 - 2 * ground.POISSON))
     ops.uniaxialMaterial("Elastic", 1, 0.0, shear)
     ops.uniaxialMaterial("Elastic", 2, 0.0, float(normal))
-    base = list(product(range(NX), range(NY)))
+    base = list(product(range(nx), range(ny)))
     for i, j in base:
-        anchor = node(i, j, NZ + 1)
+        anchor = node(i, j, nz + 1)
         ops.node(anchor, *ops.nodeCoord(node(i, j, 0)))
         ops.fix(anchor, 1, 1, 1)
         ops.element("zeroLength", anchor, anchor, node(i, j, 0), "-mat", 1, 1, 2, "-dir", 1, 2, 3)
@@ -72,12 +79,14 @@ def add_base() -> None:
             ops.load(node(i, j, 0), *(shear * np.eye(3)[axis]).tolist())
 
 
-def run(name: str, reference: Array) -> Row:
+def run(name: str, reference: Array, counts: list[int]) -> Row:
+    bricks = Bricks(*counts)
+    middle = bricks.node(bricks.nx // 2, bricks.ny // 2, bricks.nz)
     start = perf_counter()
     ops.model("basic", "-ndm", 3, "-ndf", 3)
     add_clay()
-    add_block()
-    add_base()
+    add_block(bricks)
+    add_base(bricks)
     ops.constraints("Plain")
     ops.numberer("RCM")
     # The elastic matrix is factorised once; a factor costs as much as many iterations.
@@ -95,7 +104,7 @@ def run(name: str, reference: Array) -> Row:
         if ops.analyze(1, ground.STEP) != 0:
             return Row(name, note=f"no convergence in step {step}")
         iterations.append(ops.testIter())
-        top[:, step] = [read(node(NX // 2, NY // 2, NZ))[:2] for read in (ops.nodeVel, ops.nodeAccel)]
+        top[:, step] = [read(middle)[:2] for read in (ops.nodeVel, ops.nodeAccel)]
     row = Row(name, ready - start, perf_counter() - ready, sum(iterations))
     row.note = (
         f"{ops.systemSize():,} unknowns, {iterations.count(MAX_ITERATIONS)} steps at the iteration limit"

@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <cmath>
 
+#include "precision/target.hpp"
+
 namespace kaname::multigrid {
 namespace row_search {
 
-/// Candidates are weighed this many at a time.
-constexpr int width = 8;
-constexpr int max_groups = 20;
+/// Candidates are weighed a register at a time. With SVE, GCC 12 miscompiles this on half of one.
+constexpr int width = std::max(precision::vector_bytes / 4, 4);
+constexpr int max_groups = 160 / width;
 using Floats [[gnu::vector_size(width * sizeof(float))]] = float;
 
 /// Added to the diagonal, so that the rounding of the entries leaves no energy negative.

@@ -158,7 +158,8 @@ struct Work {
     }
     int lane = 0;
     for (int l = 1; l < width; ++l) lane = most[l] > most[lane] ? l : lane;
-    return {most[lane] > least_gain ? static_cast<int>(in_group[lane]) * width + lane : -1, most[lane]};
+    const float gain = most[lane];
+    return {gain > least_gain ? static_cast<int>(in_group[lane]) * width + lane : -1, gain};
   }
 
   void eliminate(int candidate, int rank, float least_square) {

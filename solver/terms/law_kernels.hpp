@@ -114,7 +114,7 @@ struct LawSweep {
       fem::weigh_elastic_stress(element, t[k]);
     }
     if (pack.needs.yields) {
-      for (int q = 0; q < 4; q += sizeof(double) / sizeof(Real))
+      for (int q = 0; q < 4; q += std::is_same_v<Real, float> ? 2 : 1)
         try_point<Real, WithTangent>(*law, pack, slot, q, points);
       for (int k = 0; k < Steps; ++k) subtract_inelastic(element, points[k], t[k]);
     }

@@ -132,13 +132,13 @@ KANAME_INLINE void end_stage([[maybe_unused]] T& results) {
 }
 
 /// Asks for memory that a later batch will need. It need not exist. A long stream that is read once a sweep
-/// should pass the outer caches by, and leave them to the vectors.
+/// may pass the outer caches by, and leave them to the vectors.
 template <int Bytes, bool IsStream = false>
 KANAME_INLINE void prefetch([[maybe_unused]] const void* from) {
 #ifndef KANAME_CUDA
   KANAME_UNROLL
   for (int i = 0; i < Bytes; i += cache_line_bytes)
-    __builtin_prefetch(static_cast<const char*>(from) + i, 0, IsStream ? 0 : 3);
+    __builtin_prefetch(static_cast<const char*>(from) + i, 0, IsStream && streams_pass_caches ? 0 : 3);
 #endif
 }
 

@@ -30,6 +30,14 @@ inline constexpr int cache_line_bytes = 256;
 inline constexpr int cache_line_bytes = 64;
 #endif
 
+/// Whether a long stream should be fetched past the outer caches. On Intel's servers that halves its speed.
+/// Only AMD has SSE4a.
+#if defined(__x86_64__) && !defined(__SSE4A__)
+inline constexpr bool streams_pass_caches = false;
+#else
+inline constexpr bool streams_pass_caches = true;
+#endif
+
 /// Whether kernels are launched as on a GPU: a thread for each element or node, adding atomically.
 inline constexpr bool gpu_shape = vector_bytes == 0;
 

@@ -54,7 +54,18 @@ add_executable(kaname app/main.cpp)
 target_link_libraries(kaname PRIVATE kaname_app kaname_warnings)
 add_executable(kaname-kernels app/checker/main.cpp)
 target_link_libraries(kaname-kernels PRIVATE kaname_checker kaname_warnings)
+add_executable(kaname-launcher EXCLUDE_FROM_ALL app/launcher/main.cpp)
+target_link_libraries(kaname-launcher PRIVATE kaname_warnings -static)
+set_target_properties(kaname-launcher PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 include(cmake/city.cmake)
+
+# On Fugaku, GCC's programs get large pages only from Fujitsu's allocator.
+find_library(KANAME_LARGE_PAGES mpg PATHS /opt/FJSVxos/mmm/lib64 NO_DEFAULT_PATH)
+if(KANAME_LARGE_PAGES)
+  foreach(program kaname kaname-kernels)
+    target_link_libraries(${program} PRIVATE ${KANAME_LARGE_PAGES})
+  endforeach()
+endif()
 
 # The kernels are in lanes already. GCC would also vectorise their address arithmetic, at twice the cost.
 foreach(name fem terms krylov multigrid)

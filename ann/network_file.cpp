@@ -49,8 +49,10 @@ void read_one(const store::File& file, const std::filesystem::path& path, const 
   require(file.rows(prefix + "parameters") == layer_starts(network.widths()).back(),
           "this network is damaged: its parameters do not fit its layers");
   network.parameters = file.read<float>(prefix + "parameters");
-  require(file.attribute<std::int64_t>(prefix + "checksum") == checksum(network),
-          "this network is damaged: its checksum is wrong");
+  require(!file.has_attribute(prefix + "checksum") ||
+              file.attribute<std::int64_t>(prefix + "checksum") == checksum(network),
+          "this network is damaged: its checksum is wrong. If its weights were changed on purpose, delete "
+          "that attribute");
   require(std::all_of(network.parameters.begin(), network.parameters.end(),
                       [](float value) { return std::isfinite(value); }),
           "this network is damaged: a parameter is not finite");

@@ -115,6 +115,12 @@ void train(const parallel::Communicator& comm, Network& network, const Samples& 
   parallel::Ring ring(comm, count);
   const bool use_ring = choose_ring(comm, ring, count, plan.summation, report);
 
+  const auto report_losses = [&](int step) {
+    const double fit = loss(comm, network, training);
+    report(fmt::format("step {}/{}: loss {:.6f} in training, {:.6f} in validation", step, plan.steps, fit,
+                       loss(comm, network, validation)));
+  };
+  if (plan.steps == 0) report_losses(0);
   Adam adam(count);
   for (int step = 0; step < plan.steps; ++step) {
     const Samples batch = draw_batch(comm, training, plan.seed, step);
@@ -125,9 +131,7 @@ void train(const parallel::Communicator& comm, Network& network, const Samples& 
               first_rate * (plan.steps - step) / plan.steps);
     if (reports * (step + 1) / plan.steps == reports * step / plan.steps) continue;
     network.parameters.assign(parameters.begin(), parameters.end());
-    const double fit = loss(comm, network, training);
-    report(fmt::format("step {}/{}: loss {:.6f} in training, {:.6f} in validation", step + 1, plan.steps, fit,
-                       loss(comm, network, validation)));
+    report_losses(step + 1);
   }
 }
 

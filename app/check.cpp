@@ -12,8 +12,8 @@
 #include "io/results/json.hpp"
 #include "io/results/soils.hpp"
 #include "mesh/geometry.hpp"
-#include "solver/region/difficulty.hpp"
-#include "solver/region/smoothing_factor.hpp"
+#include "parallel/backend.hpp"
+#include "solver/region/selection.hpp"
 
 namespace kaname::app {
 namespace {
@@ -31,6 +31,8 @@ struct Findings {
   mesh::Structures structures;
   std::vector<materials::Material> soils;  ///< Those in use, each with its bands of depth.
   std::vector<double> material_to_height;  ///< The mean of its elements.
+  double device_bytes = 0;                 ///< Of the smallest GPU; 0 if none is known.
+  std::vector<std::string> devices;
 
   std::int64_t dofs() const { return 3 * quality.nodes; }
   double step_frequency() const { return 1 / (steps_per_period * input.step); }
@@ -52,6 +54,14 @@ struct Findings {
         bytes += quality.materials[m].elements * (80 * (material.springs + 1) + 240 * steps_at_once);
     }
     return bytes;
+  }
+  /// The host keeps the mesh and its numbering, and a GPU needs room for its driver.
+  std::int64_t device_need() const { return (memory_bytes() - 100 * dofs()) / ranks + 600'000'000; }
+  std::optional<std::string> device_warning() const {
+    if (device_bytes == 0 || static_cast<double>(device_need()) <= device_bytes) return std::nullopt;
+    return fmt::format(
+        "each rank needs about {:.1f} GB on its GPU, which has {:.1f} GB. Use more GPUs, or a coarser mesh.",
+        1e-9 * device_need(), 1e-9 * device_bytes);
   }
   std::vector<std::size_t> materials_in_use() const {
     std::vector<std::size_t> used;
@@ -99,6 +109,11 @@ std::string as_json(const Findings& found) {
   json["buildings"] = buildings_json(found.structures);
   json["footprints"] = building_list_json(found.structures);
   json["memory"] = {{"ranks", found.ranks}, {"estimated_bytes", found.memory_bytes()}};
+  if (found.device_bytes > 0) {
+    json["memory"]["device_bytes_per_rank"] = found.device_need();
+    json["memory"]["device_capacity"] = std::llround(found.device_bytes);
+    json["devices"] = found.devices;
+  }
   json["warnings"] = found.warnings;
   return results::json_text(json);
 }
@@ -117,9 +132,12 @@ std::string as_text(const Findings& found) {
       fmt::format("quality   shape {:.2f} in the median and {:.2g} at worst, at {}; {} elements below {}\n",
                   quality.median_shape, quality.min_shape, mesh::to_text(quality.worst_position),
                   quality.poor_elements, mesh::Quality::poor_shape);
-  text += fmt::format("memory    about {:.0f} MB in all on {} rank{}\n\n", 1e-6 * found.memory_bytes(),
+  text += fmt::format("memory    about {:.0f} MB in all on {} rank{}\n", 1e-6 * found.memory_bytes(),
                       found.ranks, found.ranks > 1 ? "s" : "");
-  text += fmt::format("{:<20}{:>12}{:>14}{:>14}{:>14}\n", "material", "elements", "mean size, m",
+  if (found.device_bytes > 0)
+    text += fmt::format("GPU       about {:.1f} of {:.1f} GB on each\n", 1e-9 * found.device_need(),
+                        1e-9 * found.device_bytes);
+  text += fmt::format("\n{:<20}{:>12}{:>14}{:>14}{:>14}\n", "material", "elements", "mean size, m",
                       "largest, m", "resolves, Hz");
   for (const std::size_t m : found.materials_to_list()) {
     const mesh::MaterialShare& share = quality.materials[m];
@@ -134,13 +152,16 @@ class Check : public Command {
  public:
   Usage usage() override {
     return {"check", "Validates a case and reports its size, resolved frequency, mesh quality and memory",
-            "kaname check site.toml --set mesh.size=2", case_.options({json_option(json_)})};
+            "kaname check site.toml --set mesh.size=2",
+            case_.options(
+                {{"--gpu-memory", &gpu_gigabytes_,
+                  "To compare the need with; by default, that of the GPUs in use", "GB", Range{0.1, 1e6}},
+                 json_option(json_)})};
   }
 
   void run(const parallel::Communicator& comm) const override {
     cases::Case input = case_.read(comm);
-    if (input.solver.region == multigrid::Region::ann) region::load_network(comm, input.solver.network);
-    if (input.solver.zone == multigrid::Region::ann) region::load_zone_network(comm, input.solver.network);
+    if (region::uses_networks(input.solver)) region::load_networks(comm, input.solver.network);
     Findings found{.input = input, .ranks = comm.size()};
     dynamics::Problem problem = cases::dry_run(comm, input, found.warnings, found.quality, found.structures);
     input.materials = cases::mesh_materials(input, found.structures);
@@ -153,12 +174,19 @@ class Check : public Command {
     const results::Findings judged{
         .checks = results::check_model(comm, input, problem, found.structures.buildings, no_strains)};
     std::ranges::move(judged.warnings(), std::back_inserter(found.warnings));
+    const std::optional<parallel::Device> device = parallel::device();
+    found.device_bytes = gpu_gigabytes_ > 0 ? 1e9 * gpu_gigabytes_ : comm.min(device ? device->bytes : 0);
+    found.devices = parallel::device_names(comm);
+    for (const auto& warning : {found.device_warning(), parallel::shared_device_warning(found.devices)}) {
+      if (warning) found.warnings.push_back(*warning);
+    }
     warn(found.warnings);
     comm.on_root([&] { say(json_ ? as_json(found) : as_text(found)); });
   }
 
  private:
   CaseArguments case_;
+  double gpu_gigabytes_ = 0;
   bool json_ = false;
 };
 

@@ -1,15 +1,17 @@
 #include "app/study/train.hpp"
 
 #include <algorithm>
+#include <cstdio>
+#include <map>
 
 #include "app/commands.hpp"
+#include "app/study/models_district.hpp"
 #include "app/study/train_score.hpp"
 #include "core/error.hpp"
 #include "core/file.hpp"
+#include "core/text.hpp"
 #include "io/cases/problem.hpp"
 #include "io/meshes/mesh_file.hpp"
-#include "solver/region/difficulty.hpp"
-#include "solver/region/smoothing_factor.hpp"
 
 namespace kaname::app {
 namespace {
@@ -23,22 +25,27 @@ class Train : public Command {
   Usage usage() override {
     return {
         "train",
-        "Trains the networks that predict where the solver needs which cure, and scores them",
+        "Trains the networks that place the solver's effort, and says what they gain",
         "kaname train a.toml b.toml --out mine.h5 --test c.toml",
         {{"CASE", &cases_, "The cases to learn from; by default, generated models"},
-         {"--out", &out_.path, "The file to write; without it, a network is only scored", "MODEL.h5"},
-         {"--from", &from_, "The network to start from, or to score in place of the built-in one",
-          "MODEL.h5"},
-         {"--test", &tests_, "A case to score the network on; may be repeated", "CASE"},
-         {"--held-out", &held_out_, "Scores it on six built-in models of kinds left out of training"},
+         {"--out", &out_.path, "The file to write; without it, nothing is trained", "MODEL.h5"},
+         {"--from", &from_, "The networks to start from, or to score beside the built-in ones", "MODEL.h5"},
+         {"--test", &tests_, "A case to score the networks on; may be repeated", "CASE"},
+         {"--held-out", &held_out_, "Scores them on six built-in models that are left out of training"},
+         {"--plot", &plot_, "Also draws the scores", "FILE.svg"},
          {"--set", &overrides_, "Overrides a key of every case; may be repeated", "section.key=value"},
-         {"--seed", &seed_, "Of the models, the first weights and the batches; default 1", "N"},
-         {"--models", &model_count_,
-          "How many models to generate, and half as many for the zone; default 200", "N", Range{1, 10'000}},
-         {"--steps", &steps_, "How many batches to learn from; default 20000", "N", Range{}},
+         {"--seed", &seed_, "Of the models, the first weights, the batches and the search; default 1", "N"},
+         {"--models", &model_count_, "How many models to generate; default 200", "N", Range{1, 10'000}},
+         {"--steps", &steps_, "How many batches of labels to learn from; default 20000", "N", Range{0}},
+         {"--trials", &trials_, "How many solvers the search for less work may try; by default, steps / 10",
+          "N", Range{0}},
+         {"--minutes", &minutes_, "How long that search may take; default 10", "M", Range{0.01, 1e6}},
          {"--sum", &summation_, "How ranks add their gradients; by default, the faster way",
           "auto|allreduce|ring", ann::summation_names},
-         {"--source", &source_, "Also writes the network as the C++ file that builds it in", "FILE.cpp"},
+         {"--samples", &samples_, "Writes the features and labels, for training elsewhere", "FILE.h5"},
+         {"--built-in", &built_in_, "Writes the built-in networks", "MODEL.h5"},
+         {"--source", &source_, "Also writes the networks as the C++ file that builds them in", "FILE.cpp"},
+         json_option(json_),
          out_.overwrite_option()}};
   }
 
@@ -46,31 +53,55 @@ class Train : public Command {
     check_options();
     InputFiles inputs;
     InputFiles::note(from_);
+    const std::vector<study::ModelSource> cases = read_cases(comm, cases_);
     std::vector<study::ModelSource> tests = read_cases(comm, tests_);
     if (held_out_) std::ranges::copy(study::held_out_models(), std::back_inserter(tests));
-    Start start;
-    if (!from_.empty()) start = {region::load_network(comm, from_), region::load_zone_network(comm, from_)};
-    if (!out_.path.empty()) train(comm, start, inputs);
-    for (const study::ModelSource& model : tests) {
-      for (const auto score : {study::score_network, study::score_corrections})
-        say("\n" + study::table_text(score(comm, model, out_.path.empty() ? from_ : out_.path)));
-    }
+    std::optional<region::Networks> start;
+    if (!from_.empty()) start = region::load_networks(comm, from_);
+    comm.on_root([&] {
+      for (const auto& [option, path] : outputs()) OutputFile{path, out_.overwrite}.prepare(inputs);
+    });
+    if (!built_in_.empty()) region::save_networks(comm, built_in_, region::built_in_networks());
+    if (trains() || !samples_.empty()) learn(comm, cases, start);
+    judge(comm, cases, std::move(tests));
   }
 
  private:
-  struct Start {
-    std::optional<ann::Network> region, zone;
-  };
+  bool trains() const { return !out_.path.empty(); }
+
+  /// The options that name a file to write, and those files.
+  std::vector<std::pair<std::string, std::string>> outputs() const {
+    std::vector<std::pair<std::string, std::string>> files{{"--out", out_.path},
+                                                           {"--source", source_},
+                                                           {"--samples", samples_},
+                                                           {"--built-in", built_in_},
+                                                           {"--plot", plot_}};
+    std::erase_if(files, [](const auto& file) { return file.second.empty(); });
+    return files;
+  }
 
   void check_options() const {
-    const bool only_scores = cases_.empty() && source_.empty() && (held_out_ || !tests_.empty());
-    if (out_.path.empty() && !only_scores)
+    const bool scores = held_out_ || !tests_.empty();
+    const bool needs_out =
+        !source_.empty() || (samples_.empty() && (!cases_.empty() || (!scores && built_in_.empty())));
+    if (!trains() && needs_out)
       throw InputError(
           "--out is needed to train. To score a network instead, give only --test or --held-out.");
+    if (!trains() && !scores && !plot_.empty())
+      throw InputError("--plot {} has nothing to draw. Give --test, --held-out or --out.", plot_);
     if (!overrides_.empty() && cases_.empty() && tests_.empty())
       throw InputError("--set {} has no case to apply to. Name one, or leave it out.", overrides_[0]);
-    if (!source_.empty() && whole_path(source_) == whole_path(out_.path))
-      throw InputError("--source {} is the file of --out too. Give each its own name.", source_);
+    std::map<std::filesystem::path, std::string> path_to_option;
+    for (const auto& [option, path] : outputs()) {
+      const auto [first, is_new] = path_to_option.try_emplace(whole_path(path), option);
+      if (!is_new)
+        throw InputError("{} {} is the file of {} too. Give each its own name.", option, path, first->second);
+    }
+  }
+
+  void report(const std::string& line) const {
+    if (!json_) return say(printable(line) + "\n");
+    if (parallel::Communicator::world().is_root()) std::fprintf(stderr, "%s\n", printable(line).c_str());
   }
 
   std::vector<study::ModelSource> read_cases(const parallel::Communicator& comm,
@@ -81,7 +112,7 @@ class Train : public Command {
       cases::Case read = cases::read_case(comm, path, overrides_);
       // Models are built only as they are needed, but what a mesh includes must be known before any writing.
       comm.on_root([&] {
-        if (!read.mesh.file.empty() && !out_.path.empty()) meshes::read_mesh(read.mesh.file);
+        if (!read.mesh.file.empty() && !outputs().empty()) meshes::read_mesh(read.mesh.file);
       });
       models.push_back({path, [input = std::move(read)](const parallel::Communicator& ranks) {
                           std::vector<std::string> warnings;
@@ -93,30 +124,60 @@ class Train : public Command {
     return models;
   }
 
-  void train(const parallel::Communicator& comm, const Start& start, const InputFiles& inputs) const {
-    const ann::TrainingPlan training{steps_, static_cast<std::uint64_t>(seed_),
-                                     named<ann::Summation>(summation_, ann::summation_names)};
-    const std::vector<study::ModelSource> models =
-        cases_.empty() ? study::training_models(model_count_, training.seed) : read_cases(comm, cases_);
-    comm.on_root([&] {
-      for (const OutputFile& file : {out_, OutputFile{source_, out_.overwrite}}) {
-        if (!file.path.empty()) file.prepare(inputs);
-      }
-    });
-    const auto report = [](const std::string& line) { say(line + "\n"); };
-    report("The region's network:");
-    const ann::Network network =
-        study::train_network(comm, study::Cure::region, models, start.region, training, report);
-    report("The zone's network:");
-    const ann::Network zone = study::train_network(
-        comm, study::Cure::zone,
-        cases_.empty() ? study::harder_training_models((model_count_ + 1) / 2, training.seed) : models,
-        start.zone, training, report);
-    ann::write_network(comm, out_.path, network, {{region::zone_network_name, zone}});
-    if (!source_.empty()) comm.on_root([&] { write_file(source_, study::network_source(network, zone)); });
-    say(fmt::format(
-        "Wrote {}. A case uses it with solver.network, where solver.region or solver.zone is \"ann\".\n",
-        out_.path));
+  std::vector<study::ModelSource> generate(const parallel::Communicator& comm) const {
+    const bool with_districts = study::can_mesh_districts(comm);
+    if (!with_districts) warn({"this kaname lacks Gmsh, so none of the generated models is a district."});
+    return study::training_models(model_count_, seed_, with_districts);
+  }
+
+  void learn(const parallel::Communicator& comm, const std::vector<study::ModelSource>& cases,
+             std::optional<region::Networks> start) const {
+    const auto seed = static_cast<std::uint64_t>(seed_);
+    const study::SearchPlan search{trials_ < 0 ? steps_ / 10 : trials_, minutes_, seed};
+    const study::Report tell = [&](const std::string& line) { report(line); };
+    const study::Lessons lessons(comm, cases.empty() ? generate(comm) : cases, seed,
+                                 trains() && search.trials > 1, tell);
+    if (!samples_.empty()) {
+      study::Labels labels = lessons.training;
+      if (cases.empty() ? model_count_ >= 5 : cases.size() >= 5) labels.append(lessons.validation);
+      study::write_labels(comm, samples_, labels);
+    }
+    if (!trains()) return;
+
+    if (!start && (!cases.empty() || steps_ == 0)) start = region::built_in_networks();
+    region::Networks networks = study::fit_networks(
+        comm, lessons, start, {steps_, seed, named<ann::Summation>(summation_, ann::summation_names)}, tell);
+    if (!lessons.workloads.empty()) {
+      std::vector<region::Networks> starts{networks};
+      if (start && steps_ > 0) starts.push_back(*start);
+      networks = study::tune_networks(comm, lessons, starts, search, tell);
+    }
+    region::save_networks(comm, out_.path, networks);
+    if (!source_.empty()) comm.on_root([&] { write_file(source_, study::network_source(networks)); });
+    report(fmt::format("Wrote {}. A case uses it with solver.network.", out_.path));
+  }
+
+  void judge(const parallel::Communicator& comm, const std::vector<study::ModelSource>& cases,
+             std::vector<study::ModelSource> tests) const {
+    constexpr std::size_t most_cases = 3;
+    if (trains() && tests.empty()) {
+      std::ranges::copy(std::span(cases).first(std::min(cases.size(), most_cases)),
+                        std::back_inserter(tests));
+      tests.push_back(study::training_models(3, ~static_cast<std::uint64_t>(seed_), false).back());
+    }
+    const std::string network = trains() ? out_.path : from_;
+    std::vector<study::Score> scores;
+    for (const study::ModelSource& test : tests) {
+      report(fmt::format("scoring {}/{}: {}", scores.size() + 1, tests.size(), test.name));
+      scores.push_back(study::score(comm, test, network));
+      scores.back().was_seen = trains() && std::ranges::any_of(cases_, [&](const std::string& path) {
+                                 return whole_path(path) == whole_path(test.name);
+                               });
+    }
+    if (!plot_.empty())
+      comm.on_root([&] { write_file(plot_, study::verdict_svg(scores, !network.empty())); });
+    if (json_ || !scores.empty())
+      say(json_ ? study::verdict_json(scores) : study::verdict_text(scores, !network.empty()));
   }
 
   std::vector<std::string> cases_;
@@ -125,11 +186,17 @@ class Train : public Command {
   OutputFile out_;
   std::string from_;
   std::string source_;
+  std::string samples_;
+  std::string built_in_;
+  std::string plot_;
   std::string summation_ = "auto";
   bool held_out_ = false;
   int seed_ = 1;
   int model_count_ = 200;
   int steps_ = 20000;
+  int trials_ = -1;
+  double minutes_ = 10;
+  bool json_ = false;
 };
 
 }  // namespace

@@ -93,11 +93,12 @@ def report_a64fx(program: Path) -> list[str]:
     """Counts the instructions that each element costs for one vector, and returns the faults."""
     functions = disassemble(program)
     half = next(
-        code for symbol, code in functions.items() if re.search(r"half_element_product<.*, 10>", symbol)
+        code for symbol, code in functions.items() if re.search(r"half_element_product<true, .*, 10>", symbol)
     )
     loops = {kernel_name(symbol): code for symbol, code in functions.items() if "operator()(int)" in symbol}
     counts = count_executions(program, [half, *(loops[name] for name in SVE_KERNELS)])
     faults = []
+    totals = {}
     print(f"{'tet10 product':<18}" + "".join(f"{kind:>14}" for kind in SVE_KINDS))
     for name in SVE_KERNELS:
         # A register of elements ends in one structured store for each of the ten nodes.
@@ -109,6 +110,9 @@ def report_a64fx(program: Path) -> list[str]:
         print(f"{name:<18}" + "".join(f"{n:>14.1f}" for n in each.values()))
         if each[arithmetic] * lanes < 300:
             faults.append(f"{name} does not compute in SVE's {arithmetic}")
+        totals[name] = each["instructions"]
+    if "fp16" not in min(totals, key=lambda name: totals[name]):
+        faults.append("fp16 does not take the fewest instructions")
     return faults
 
 

@@ -12,6 +12,9 @@ if(TARGET trilinos_kokkoscore)
   # It also names libdl by a path that a cross build lacks.
   set_property(TARGET trilinos_kokkoscore PROPERTY INTERFACE_LINK_LIBRARIES ${CMAKE_DL_LIBS})
 elseif(CUDA IN_LIST Kokkos_DEVICES)
+  if(Kokkos_VERSION VERSION_LESS 4.6)
+    message(FATAL_ERROR "Kokkos ${Kokkos_VERSION} leaves most of a large GPU idle in reductions. Use 4.6 or later.")
+  endif()
   target_link_libraries(kaname_kokkos INTERFACE $<LINK_ONLY:Kokkos::kokkos>)
   target_compile_definitions(kaname_kokkos INTERFACE KANAME_CUDA)
   # Eigen stays on the host, and must lay out its types alike under both compilers.
@@ -26,7 +29,7 @@ set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI REQUIRED COMPONENTS CXX)
 
 set(HDF5_PREFER_PARALLEL ON)
-find_package(HDF5 REQUIRED COMPONENTS C)
+find_package(HDF5 1.10.7 REQUIRED COMPONENTS C)
 if(NOT HDF5_IS_PARALLEL)
   message(FATAL_ERROR "The HDF5 that was found lacks MPI support. Point HDF5_ROOT at a parallel build.")
 endif()

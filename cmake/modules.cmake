@@ -2,9 +2,10 @@ separate_arguments(arch_flags NATIVE_COMMAND "${KANAME_ARCH_FLAGS}")
 # Results must stay IEEE (no -ffast-math): the solver's guards look for NaN and infinity.
 add_compile_options(${arch_flags} -ffp-contract=fast -fno-math-errno -fno-semantic-interposition -Wno-psabi)
 
+# A kernel that captures `this` is deprecated C++, and would fail on a GPU.
 add_library(kaname_warnings INTERFACE)
 target_compile_options(kaname_warnings INTERFACE
-  -Wall -Wextra -Wno-sign-compare -Wno-missing-field-initializers
+  -Wall -Wextra -Werror=deprecated -Wno-sign-compare -Wno-missing-field-initializers
   $<$<BOOL:${KANAME_WARNINGS_AS_ERRORS}>:-Werror>)
 # These versions warn of their own AVX-512 headers (GCC's bug 105593).
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.[012]\\.")

@@ -1,6 +1,10 @@
 #include "core/file.hpp"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <cerrno>
+#include <cstdio>
 #include <cstring>
 #include <fstream>
 
@@ -8,6 +12,18 @@
 #include "core/input_files.hpp"
 
 namespace kaname {
+namespace {
+
+/// Gives the `errno`, or 0. Some file systems cannot do this, and a folder may be closed to reading.
+int sync_to_disk(const std::filesystem::path& path) {
+  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) return 0;
+  const int error = fsync(descriptor) == 0 || errno == EINVAL || errno == ENOTSUP ? 0 : errno;
+  close(descriptor);
+  return error;
+}
+
+}  // namespace
 
 std::string read_file(const std::filesystem::path& path, std::uintmax_t limit) {
   std::error_code error;
@@ -33,18 +49,23 @@ std::string read_start(const std::filesystem::path& path, std::size_t count) {
   return start;
 }
 
+int rename_durably(const std::filesystem::path& from, const std::filesystem::path& to) {
+  if (std::rename(from.c_str(), to.c_str()) != 0) return errno;
+  return sync_to_disk(to.has_parent_path() ? to.parent_path() : ".");
+}
+
 void write_file(const std::filesystem::path& path, std::string_view content) {
   const std::filesystem::path partial = path.string().append(partial_suffix);
   std::ofstream file(partial, std::ios::binary);
   file << content;
   file.close();
-  std::error_code error(file ? 0 : errno, std::generic_category());
-  if (file) std::filesystem::rename(partial, path, error);
-  if (file && !error) return;
+  int error = file ? sync_to_disk(partial) : errno;
+  if (file && error == 0) error = rename_durably(partial, path);
+  if (file && error == 0) return;
   std::error_code ignored;
   std::filesystem::remove(partial, ignored);
   throw OutputError("{}: cannot be written: {}. Free some space or choose another place.", path.string(),
-                    error.message());
+                    std::strerror(error));
 }
 
 }  // namespace kaname

@@ -16,7 +16,11 @@ std::string read_file(const std::filesystem::path& path, std::uintmax_t limit);
 /// Up to `count` of its first bytes; none unless it is a regular file that can be read.
 std::string read_start(const std::filesystem::path& path, std::size_t count);
 
-/// Replaces a file in one step, so that a failure leaves the earlier one whole. Throws OutputError.
+/// Renames a file whose bytes are on the disk, and puts its new name there too. Gives the `errno`, or 0.
+int rename_durably(const std::filesystem::path& from, const std::filesystem::path& to);
+
+/// Replaces a file in one step, so that a failure or a power cut leaves the earlier one whole. Throws
+/// OutputError.
 void write_file(const std::filesystem::path& path, std::string_view content);
 
 }  // namespace kaname

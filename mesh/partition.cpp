@@ -3,6 +3,7 @@
 #include <metis.h>
 
 #include <algorithm>
+#include <csignal>
 #include <numeric>
 
 #include "core/error.hpp"
@@ -30,9 +31,17 @@ std::vector<std::int32_t> run_metis(const Graph& graph, idx_t parts, idx_t exces
   options[METIS_OPTION_NCUTS] = attempts;
   idx_t points = static_cast<idx_t>(weights.size()), constraints = 1, cut = 0;
   std::vector<idx_t> point_to_part(points);
-  const int status =
-      METIS_PartGraphKway(&points, &constraints, starts.data(), neighbours.data(), weights.data(), nullptr,
-                          costs.data(), &parts, nullptr, nullptr, options.data(), &cut, point_to_part.data());
+  const auto cut_graph = [&] {
+    return METIS_PartGraphKway(&points, &constraints, starts.data(), neighbours.data(), weights.data(),
+                               nullptr, costs.data(), &parts, nullptr, nullptr, options.data(), &cut,
+                               point_to_part.data());
+  };
+  int status = cut_graph();
+  // METIS raises and traps SIGTERM for its own errors. Those come again, but a signal from outside does not.
+  if (status == METIS_ERROR) {
+    status = cut_graph();
+    if (status == METIS_OK) std::raise(SIGTERM);
+  }
   if (status == METIS_ERROR_MEMORY) throw std::bad_alloc();
   if (status != METIS_OK) {
     throw OutputError("METIS could not cut {} elements in {} parts (status {}). Try another number of ranks.",

@@ -24,6 +24,19 @@ void reduce_in_place(std::span<T> values, MPI_Datatype type, MPI_Op operation, M
 
 }  // namespace
 
+std::optional<Error> error_of(const std::function<void()>& work) {
+  try {
+    work();
+    return std::nullopt;
+  } catch (const Error& error) {
+    return error;
+  } catch (const std::bad_alloc&) {
+    return Error(ExitStatus::other, "out of memory. Use more nodes or a coarser mesh.");
+  } catch (const std::exception& error) {
+    return Error(ExitStatus::other, error.what());
+  }
+}
+
 Communicator::Communicator(MPI_Comm handle) : handle_(handle) {
   MPI_Comm_rank(handle_, &rank_);
   MPI_Comm_size(handle_, &size_);
@@ -119,20 +132,9 @@ void Communicator::exchange_items(const std::map<int, std::span<const std::byte>
 }
 
 void Communicator::agree(const std::function<void()>& work) const {
-  ExitStatus status = ExitStatus::done;
-  std::string message;
-  try {
-    work();
-  } catch (const Error& error) {
-    status = error.status();
-    message = error.what();
-  } catch (const std::bad_alloc&) {
-    status = ExitStatus::other;
-    message = "out of memory. Use more nodes or a coarser mesh.";
-  } catch (const std::exception& error) {
-    status = ExitStatus::other;
-    message = error.what();
-  }
+  const std::optional<Error> error = error_of(work);
+  ExitStatus status = error ? error->status() : ExitStatus::done;
+  std::string message = error ? error->what() : "";
   const auto first = static_cast<int>(min(status == ExitStatus::done ? size_ : rank_));
   if (first == size_) return;
   broadcast(status, first);

@@ -6,10 +6,13 @@
 #include <cstring>
 #include <functional>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <type_traits>
 #include <vector>
+
+#include "core/error.hpp"
 
 namespace kaname::parallel {
 
@@ -19,6 +22,9 @@ concept Plain = std::is_trivially_copyable_v<T>;
 /// Lists keyed by the rank that they go to or came from.
 template <class T>
 using PerRank = std::map<int, std::vector<T>>;
+
+/// Runs `work`, and gives what it throws as an error for the user.
+std::optional<Error> error_of(const std::function<void()>& work);
 
 /// A group of ranks. Every function but `rank`, `size`, `is_root` and `handle` is collective.
 class Communicator {

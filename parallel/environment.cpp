@@ -12,6 +12,7 @@
 
 #include "core/text.hpp"
 #include "parallel/backend.hpp"
+#include "parallel/processor.hpp"
 
 namespace kaname::parallel {
 namespace {
@@ -31,13 +32,18 @@ bool all_ranks_arrive(MPI_Comm channel, double seconds) {
 }  // namespace
 
 Environment::Environment() : owns_kokkos_(!Kokkos::is_initialized()) {
-  if (owns_kokkos_) check_backend();
+  if (owns_kokkos_) check_processor();
   int is_running = 0, provided = 0;
   MPI_Initialized(&is_running);
   owns_mpi_ = is_running == 0;
   if (owns_mpi_) MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+  try {
+    if (owns_kokkos_) start_backend(Communicator::world());
+  } catch (const Error&) {
+    if (owns_mpi_) MPI_Finalize();
+    throw;
+  }
   MPI_Comm_dup(MPI_COMM_WORLD, &failure_channel_);
-  if (owns_kokkos_) Kokkos::initialize();  // Which gives each of a node's ranks a GPU in turn.
 }
 
 Environment::~Environment() {
@@ -48,24 +54,16 @@ Environment::~Environment() {
 
 int Environment::run(const std::function<void(const Environment&)>& work) {
   std::optional<Environment> environment;
-  const auto fail = [&](const char* message, ExitStatus status) {
-    if (environment) {
-      environment->report_failure(printable(message, "\n"), status);
-    } else {
-      std::fprintf(stderr, "kaname: error: %s\n", message);
-    }
-    return static_cast<int>(status);
-  };
-  try {
-    work(environment.emplace());
-    return static_cast<int>(ExitStatus::done);
-  } catch (const Error& error) {
-    return fail(error.what(), error.status());
-  } catch (const std::bad_alloc&) {
-    return fail("out of memory. Use more nodes or a coarser mesh.", ExitStatus::other);
-  } catch (const std::exception& error) {
-    return fail(error.what(), ExitStatus::other);
+  const std::optional<Error> error = error_of([&] { work(environment.emplace()); });
+  if (!error) return static_cast<int>(ExitStatus::done);
+  int ended_together = 0;
+  MPI_Finalized(&ended_together);
+  if (environment) {
+    environment->report_failure(printable(error->what(), "\n"), error->status());
+  } else if (ended_together == 0 || read_launch().copy == 0) {
+    std::fprintf(stderr, "kaname: error: %s\n", error->what());
   }
+  return static_cast<int>(error->status());
 }
 
 Environment::Launch Environment::read_launch() {

@@ -13,7 +13,7 @@ namespace kaname::parallel {
 /// view and communicator. Collective over all processes.
 class Environment {
  public:
-  /// Throws Error, having started nothing, if the build is for a GPU and finds none.
+  /// Throws Error on all ranks, leaving nothing started, if the build is for a GPU and any finds none.
   Environment();
   Environment(const Environment&) = delete;
   Environment& operator=(const Environment&) = delete;

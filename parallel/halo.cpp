@@ -28,29 +28,28 @@ KANAME_INLINE float power_of_two(int biased) { return precision::bit_cast<float>
 
 // One scale for all of a rank's messages, or its neighbours would get different roundings of one value.
 template <class Real>
-int scale_exponent(const Halo::Plan& plan, const Halo::Values<Real>& values) {
+void find_largest(const Halo::Plan& plan, const Halo::Values<Real>& values) {
   const auto entries = plan.entries;
-  float largest = 0;
-  Kokkos::parallel_reduce(
-      "halo scale", entries.size(),
+  precision::reduce(
+      "halo scale", precision::range_policy(0, static_cast<int>(entries.size())),
       KOKKOS_LAMBDA(int e, float& most) {
         for (int v = 0; v < values.vectors; ++v) {
           const Real* x = values.at(entries(e).node, v);
           for (int c = 0; c < 3; ++c) most = precision::max(most, precision::abs(static_cast<float>(x[c])));
         }
       },
-      Kokkos::Max<float>(largest));
-  // The largest value lands between 2^14 and 2^15.
-  return std::max((precision::bit_cast<int>(largest) >> 23) - 14, 1);
+      Kokkos::Max<float, precision::Scalars<float>::View::memory_space>(plan.largest.view()));
 }
 
 template <class Wire, class Real>
 void pack_messages(const Halo::Plan& plan, const Halo::Values<Real>& values) {
   constexpr bool scaled = std::is_same_v<Wire, Scaled>;
   const Layout<Wire> layout{values.vectors};
-  const int exponent = scaled ? scale_exponent(plan, values) : 0;
+  if (scaled) find_largest(plan, values);
   precision::for_range(
       "halo pack", 0, static_cast<int>(plan.entries.size()), KOKKOS_LAMBDA(int e) {
+        // The largest value lands between 2^14 and 2^15.
+        const int exponent = precision::max((precision::bit_cast<int>(*plan.largest) >> 23) - 14, 1);
         auto* buffer = reinterpret_cast<Wire*>(plan.outgoing.data());
         const Halo::Entry entry = plan.entries(e);
         if (scaled && e == plan.message_starts(entry.message))
@@ -123,6 +122,7 @@ Halo::Halo(const Communicator& comm, const PerRank<int>& shared) : comm_(comm) {
   const std::size_t capacity = entries.size() * 3 * precision::max_steps * sizeof(double);
   outgoing_ = MessageBuffer("halo outgoing", capacity);
   incoming_ = MessageBuffer("halo incoming", capacity);
+  last_incoming_ = MessageBuffer("halo incoming", capacity);
   plan_ = {precision::upload("halo entries", entries),
            precision::upload("halo message starts", message_starts_),
            precision::upload("halo term starts", term_starts),
@@ -139,17 +139,23 @@ void Halo::begin(const Values<Real>& values, Format wire) {
   if (neighbours_.empty()) return;
   const Phase phase("halo");
   with_wire_type(wire, [&]<class Wire>(Wire) {
-    pack_messages<Wire>(plan_, values);
-    const Layout<Wire> layout{values.vectors};
-    outgoing_.hand_to_mpi(sizeof(Wire) * layout.start(neighbours_.size(), message_starts_.back()));
-    for (int m = 0; m < neighbours_.size(); ++m) {
-      const std::size_t first = sizeof(Wire) * layout.start(m, message_starts_[m]);
-      const auto size = static_cast<int>(sizeof(Wire) * layout.start(m + 1, message_starts_[m + 1]) - first);
-      MPI_Irecv(incoming_.for_mpi() + first, size, MPI_BYTE, neighbours_[m], tag, comm_.handle(),
+    const auto start = [&](int m) {
+      return sizeof(Wire) * Layout<Wire>{values.vectors}.start(m, message_starts_[m]);
+    };
+    const auto size = [&](int m) { return static_cast<int>(start(m + 1) - start(m)); };
+    const auto count = static_cast<int>(neighbours_.size());
+    std::swap(incoming_, last_incoming_);
+    plan_.incoming = incoming_.for_kernels();
+    for (int m = 0; m < count; ++m) {
+      MPI_Irecv(incoming_.for_mpi() + start(m), size(m), MPI_BYTE, neighbours_[m], tag, comm_.handle(),
                 &requests_[2 * m]);
-      MPI_Isend(outgoing_.for_mpi() + first, size, MPI_BYTE, neighbours_[m], tag, comm_.handle(),
+    }
+    pack_messages<Wire>(plan_, values);
+    outgoing_.hand_to_mpi(start(count));
+    for (int m = 0; m < count; ++m) {
+      MPI_Isend(outgoing_.for_mpi() + start(m), size(m), MPI_BYTE, neighbours_[m], tag, comm_.handle(),
                 &requests_[2 * m + 1]);
-      count_halo(size);
+      count_halo(size(m));
     }
   });
 }

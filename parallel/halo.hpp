@@ -7,6 +7,7 @@
 #include "parallel/message_buffer.hpp"
 #include "precision/field.hpp"
 #include "precision/format.hpp"
+#include "precision/scalars.hpp"
 
 namespace kaname::parallel {
 
@@ -57,6 +58,7 @@ class Halo {
     precision::Array<int> terms;           ///< Entries in rank order; for this rank's own, ~entry.
     precision::Array<unsigned char> outgoing;
     precision::Array<unsigned char> incoming;
+    precision::Scalars<float> largest;  ///< Of the values in scaled messages.
   };
 
  private:
@@ -71,6 +73,7 @@ class Halo {
   Plan plan_;
   MessageBuffer outgoing_;
   MessageBuffer incoming_;
+  MessageBuffer last_incoming_;  ///< A GPU may still be adding it when the next receives are posted.
   std::vector<MPI_Request> requests_;
 };
 

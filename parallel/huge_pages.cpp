@@ -1,6 +1,7 @@
 #include "parallel/huge_pages.hpp"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstdint>
@@ -13,8 +14,9 @@
 namespace kaname::parallel {
 namespace {
 
-constexpr std::uintptr_t huge_page = 2 << 20;
-constexpr std::uintptr_t least_page = 4096;
+const std::uintptr_t least_page = sysconf(_SC_PAGESIZE);
+/// What one page of page-table entries maps: 2 MiB with pages of 4 KiB, and 512 MiB with those of 64 KiB.
+const std::uintptr_t huge_page = least_page * (least_page / 8);
 /// MADV_COLLAPSE of Linux 6.1, which older headers lack and older kernels refuse.
 constexpr int collapse = 25;
 

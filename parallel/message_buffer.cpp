@@ -10,19 +10,19 @@ namespace {
 template <class To, class From>
 void copy_front(const To& to, const From& from, std::size_t bytes) {
   const std::pair<std::size_t, std::size_t> front(0, bytes);
-  Kokkos::deep_copy(Kokkos::DefaultExecutionSpace(), Kokkos::subview(to, front),
-                    Kokkos::subview(from, front));
+  precision::launch_copy(Kokkos::subview(to, front), Kokkos::subview(from, front));
 }
 
 }  // namespace
 
 MessageBuffer::MessageBuffer(const std::string& label, std::size_t capacity) : device_(label, capacity) {
-  if (messages_are_staged()) staging_ = Staging(label + " on the host", capacity);
+  if (messages_are_staged())
+    staging_ = precision::PinnedArray<unsigned char>(label + " on the host", capacity);
 }
 
 void MessageBuffer::hand_to_mpi(std::size_t bytes) const {
   if (staging_.size() > 0) copy_front(staging_, device_, bytes);
-  Kokkos::DefaultExecutionSpace().fence();
+  precision::wait_for_kernels();
 }
 
 void MessageBuffer::hand_to_kernels(std::size_t bytes) const {

@@ -22,14 +22,8 @@ class MessageBuffer {
   void hand_to_kernels(std::size_t bytes) const;
 
  private:
-#ifdef KANAME_CUDA
-  using Staging = Kokkos::View<unsigned char*, Kokkos::CudaHostPinnedSpace>;
-#else
-  using Staging = Kokkos::View<unsigned char*, Kokkos::HostSpace>;
-#endif
-
   precision::Array<unsigned char> device_;
-  Staging staging_;  ///< Empty if MPI works on `device_`.
+  precision::PinnedArray<unsigned char> staging_;  ///< Empty if MPI works on `device_`.
 };
 
 }  // namespace kaname::parallel

@@ -2,10 +2,12 @@
 
 #include <sys/resource.h>
 
-#include <Kokkos_Core.hpp>
 #include <chrono>
 #include <optional>
 #include <utility>
+
+#include "precision/array.hpp"
+#include "precision/target.hpp"
 
 namespace kaname::parallel {
 namespace {
@@ -34,13 +36,22 @@ Ledger& ledger() {
 }  // namespace
 
 Cost& Cost::operator+=(const Cost& other) {
-  return *this = {seconds + other.seconds, waiting + other.waiting, flop + other.flop, bytes + other.bytes,
-                  halo_bytes + other.halo_bytes};
+  return *this = {seconds + other.seconds,      waiting + other.waiting,       flop + other.flop,
+                  bytes + other.bytes,          halo_bytes + other.halo_bytes, launches + other.launches,
+                  host_waits + other.host_waits};
 }
 
 Cost Cost::operator-(const Cost& other) const {
-  return {seconds - other.seconds, waiting - other.waiting, flop - other.flop, bytes - other.bytes,
-          halo_bytes - other.halo_bytes};
+  return {seconds - other.seconds,      waiting - other.waiting,       flop - other.flop,
+          bytes - other.bytes,          halo_bytes - other.halo_bytes, launches - other.launches,
+          host_waits - other.host_waits};
+}
+
+double Cost::work() const {
+  // Estimates for an H100: 4 and 10 us, at about 1e13 operations and bytes a second.
+  constexpr double of_a_launch = 4e7;
+  constexpr double of_a_wait = 1e8;
+  return flop + bytes + (precision::gpu_shape ? of_a_launch * launches + of_a_wait * host_waits : 0);
 }
 
 Phase::Phase(const char* name) : outer_(ledger().current) {
@@ -69,7 +80,8 @@ PhaseCosts phase_costs() {
 }
 
 Cost total_cost() {
-  Cost total;
+  Cost total{.launches = 1.0 * precision::device_calls.launches,
+             .host_waits = 1.0 * precision::device_calls.waits};
   for (const auto& [name, cost] : phase_costs()) total += cost;
   return total;
 }

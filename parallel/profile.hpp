@@ -15,6 +15,11 @@ struct Cost {
   double flop = 0;        ///< Additions, multiplications, divisions and roots, in any precision.
   double bytes = 0;       ///< Each array that a kernel reads or writes, once for each of the two.
   double halo_bytes = 0;  ///< Sent to other ranks.
+  double launches = 0;    ///< This and `host_waits` are not kept by phase.
+  double host_waits = 0;
+
+  /// Operations and bytes, and on a GPU as many more as it could have done during launches and waits.
+  double work() const;
 
   Cost& operator+=(const Cost& other);
   Cost operator-(const Cost& other) const;

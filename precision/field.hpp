@@ -76,9 +76,7 @@ class Field {
   KANAME_INLINE int items() const { return nodes_ * W; }
   double bytes() const { return 1.0 * items() * item_bytes; }
   void set_zero() const { precision::set_zero(words_); }
-  void assign(const Field& other) const {
-    Kokkos::deep_copy(Kokkos::DefaultExecutionSpace(), words_, other.words_);
-  }
+  void assign(const Field& other) const { launch_copy(words_, other.words_); }
 
   /// Copies all items from or to the host.
   void upload(const std::vector<Point>& values) const { upload_items(*this, values); }
@@ -136,29 +134,6 @@ class Field {
       return load<1>(item(0));
     } else {
       return unpack_pairs<L>(address, std::false_type{});
-    }
-  }
-
-  /// Item `item(l)` gets lane l.
-  template <class F, class V>
-  KANAME_INLINE void scatter_items(const F& item, const Triple<V>& value) const {
-    constexpr int L = lane_count<V>;
-    Lanes<Word, L> rows[words];
-    if constexpr (packed) {
-      pack_fp21(value, rows[0], rows[1]);
-    } else {
-      precision::store(rows, value);
-    }
-#ifdef KANAME_SVE
-    if constexpr (sve::fills<V>) {
-      const auto indices = words * sve::make_indices<Word>(item);
-      for (int i = 0; i < words; ++i) sve::scatter(at(0) + i, indices, rows[i]);
-      return;
-    }
-#endif
-    for (int l = 0; l < L; ++l) {
-      KANAME_UNROLL
-      for (int i = 0; i < words; ++i) at(item(l))[i] = lane(rows[i], l);
     }
   }
 
@@ -243,16 +218,43 @@ class Sums {
 
   KANAME_INLINE void store(int item, const Triple<Real>& value) const { precision::store(at(item), value); }
 
+  /// Like `load`, and leaves zeros.
+  KANAME_INLINE Triple<Lanes<Real>> take(int first) const {
+    const Triple<Lanes<Real>> values = load(first);
+    if constexpr (gpu_shape) {
+      precision::store(at(first), Item{});
+    } else {
+      KANAME_UNROLL
+      for (int i = 0; i < 4; ++i) precision::store(at(first) + i * native_lanes<Real>, Lanes<Real>{});
+    }
+    return values;
+  }
+
   /// The transpose of `Field::gather`. Lanes may share nodes; threads may too only in a build without lanes.
   template <class V>
   KANAME_INLINE void add(const int* nodes, const Triple<V>& force, int vector = 0) const {
+    scatter<true>(nodes, force, vector);
+  }
+
+  /// The same in place of what was there, for nodes that are the lanes' own.
+  template <class V>
+  KANAME_INLINE void put(const int* nodes, const Triple<V>& force, int vector = 0) const {
+    scatter<false>(nodes, force, vector);
+  }
+
+ private:
+  template <bool Adds, class V>
+  KANAME_INLINE void scatter(const int* nodes, const Triple<V>& force, int vector) const {
     [[maybe_unused]] constexpr int L = lane_count<V>;
-    if constexpr (gpu_shape) {
+    if constexpr (gpu_shape && !Adds) {
+      store(*nodes * W + vector, force);
+    } else if constexpr (gpu_shape) {
       add_atomically(at(std::ptrdiff_t{*nodes} * W + vector), force);
 #ifdef KANAME_SVE
     } else if constexpr (sve::fills<V>) {
       Real* first = at(vector);
-      sve::add_triples<Real>([&](int l) { return first + std::ptrdiff_t{nodes[l]} * (4 * W); }, force);
+      sve::scatter_triples<Real, Adds>([&](int l) { return first + std::ptrdiff_t{nodes[l]} * (4 * W); },
+                                       force);
 #endif
     } else if constexpr (L % 4 == 0) {
       using D = Deal<L, W>;
@@ -266,17 +268,17 @@ class Sums {
       for (int i = 0; i < 4; ++i) {
         split<4 * D::vectors>(rows[i], [&](int run, auto piece) {
           Real* to = targets[4 * run + i];
-          precision::store(to, precision::load<decltype(piece)>(to) + piece);
+          precision::store(to, Adds ? precision::load<decltype(piece)>(to) + piece : piece);
         });
       }
     } else {
       for (int l = 0; l < L; ++l) {
-        for (int c = 0; c < 3; ++c) at(nodes[l] * W + vector)[c] += lane(force[c], l);
+        Real* to = at(nodes[l] * W + vector);
+        for (int c = 0; c < 3; ++c) to[c] = (Adds ? to[c] : 0) + lane(force[c], l);
       }
     }
   }
 
- private:
   /// Lets a GPU read 128 bits at a time.
   struct alignas(16) Item {
     Triple<Real> value;

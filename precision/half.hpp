@@ -58,6 +58,15 @@ KANAME_INLINE V round_to_half(const V& v) {
   return make_lanes<V>([&](int l) { return from_half(to_half(lane(v, l))); });
 }
 
+/// |a - b|, which is one instruction in SVE.
+template <class V>
+KANAME_INLINE V distance(const V& a, const V& b) {
+#ifdef KANAME_SVE
+  if constexpr (std::is_same_v<V, Lanes<float>>) return svabd_f32_x(svptrue_b8(), a, b);
+#endif
+  return abs(a - b);
+}
+
 // Each target has a `Half<L>`: two sets of L floats as binary16, which fill the register that one set did.
 // It has +, - and *, and `set(i)` widens set 0 or 1.
 
@@ -85,7 +94,7 @@ struct Half {
 
   KANAME_INLINE static Half of(const Floats& first, const Floats& second) {
     if constexpr (L == 1) {
-      return {make_lanes<Lanes<Number, 2> >([&](int l) { return l == 0 ? first : second; })};
+      return {make_lanes<Lanes<Number, 2>>([&](int l) { return l == 0 ? first : second; })};
 #ifdef KANAME_SVE
     } else if constexpr (L == native_lanes<float>) {
       // Conversions fill every other lane, so the sets alternate.
@@ -112,7 +121,7 @@ struct Half {
   KANAME_INLINE Half operator-(const Half& b) const { return {v - b.v}; }
   KANAME_INLINE Half operator*(const Half& b) const { return {v * b.v}; }
   KANAME_INLINE friend Half operator*(int a, const Half& b) {
-    return {make_lanes<Lanes<Number, 2 * L> >([a](int) { return static_cast<float>(a); }) * b.v};
+    return {make_lanes<Lanes<Number, 2 * L>>([a](int) { return static_cast<float>(a); }) * b.v};
   }
 };
 

@@ -62,7 +62,7 @@ void sum_lanes(const char* label, int items, int counted, Result& totals, const 
   using V = Lanes<Real>;
   constexpr int L = native_lanes<Real>;
   const auto run = run_length<Real>(items);
-  Kokkos::parallel_reduce(
+  reduce(
       label, range_policy(0, (items + run - 1) / run),
       KOKKOS_LAMBDA(int r, Totals<N * W>& partial) KANAME_FLATTEN {
         V sums[N] = {};

@@ -22,16 +22,20 @@ class Scalars {
 
   /// These wait for a GPU's kernels. A CPU's have ended when they return.
   T fetch() const {
-    if constexpr (on_host) return view_();
+    if constexpr (on_host) {
+      ++device_calls.waits;
+      return view_();
+    }
     T value{};
-    Kokkos::deep_copy(value, view_);
+    copy_and_wait(value, view_);
     return value;
   }
   void put(const T& value) const {
     if constexpr (on_host) {
+      ++device_calls.waits;
       view_() = value;
     } else {
-      Kokkos::deep_copy(view_, value);
+      copy_and_wait(view_, value);
     }
   }
 

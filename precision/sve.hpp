@@ -4,8 +4,8 @@
 
 #ifdef KANAME_SVE
 
-/// Moves between memory and whole SVE registers. Shuffles are slow here, and structured loads, gathers and
-/// scatters take their place.
+/// Moves between memory and whole SVE registers. Shuffles are slow here, and structured loads and gathers
+/// take their place.
 namespace kaname::precision::sve {
 
 /// Whether V is a whole register.
@@ -38,11 +38,6 @@ KANAME_INLINE Lanes<T> gather(const T* from, const Indices<T>& indices) {
   return svld1_gather_index(svptrue_b8(), from, sizeless(indices));
 }
 
-template <class T>
-KANAME_INLINE void scatter(T* to, const Indices<T>& indices, const Lanes<T>& values) {
-  svst1_scatter_index(svptrue_b8(), to, sizeless(indices), sizeless(values));
-}
-
 /// Lane l gets the first three of the `Stride` values from `Stride * l` on.
 template <int Stride, class T>
 KANAME_INLINE Triple<Lanes<T>> load_triples(const T* from) {
@@ -65,10 +60,10 @@ KANAME_INLINE void store_triples(T* to, const Triple<Lanes<T>>& t) {
   }
 }
 
-/// Adds lane l to the four values at `address(l)`, one lane after another: a scatter would lose all but one
-/// of the lanes that share an address.
-template <class T, class F>
-KANAME_INLINE void add_triples(const F& address, const Triple<Lanes<T>>& t) {
+/// Adds lane l to the four values at `address(l)`, or puts it there, one lane after another: the instruction
+/// would lose all but one of the lanes that share an address.
+template <class T, bool Adds, class F>
+KANAME_INLINE void scatter_triples(const F& address, const Triple<Lanes<T>>& t) {
   constexpr int L = native_lanes<T>;
   constexpr int piece = 16 / sizeof(T);
   using Piece = Lanes<T, piece>;
@@ -78,7 +73,10 @@ KANAME_INLINE void add_triples(const F& address, const Triple<Lanes<T>>& t) {
   for (int l = 0; l < L; ++l) {
     T* to = address(l);
     KANAME_UNROLL
-    for (int i = 0; i < 4; i += piece) store(to + i, load<Piece>(to + i) + load<Piece>(quads + 4 * l + i));
+    for (int i = 0; i < 4; i += piece) {
+      const auto value = load<Piece>(quads + 4 * l + i);
+      store(to + i, Adds ? load<Piece>(to + i) + value : value);
+    }
   }
 }
 

@@ -48,9 +48,27 @@ add_test(NAME parallel_staged_on_3_ranks COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC
 set_tests_properties(kernels PROPERTIES ENVIRONMENT "${mpi_environment}" TIMEOUT 1200)
 set_tests_properties(parallel_staged_on_3_ranks PROPERTIES ENVIRONMENT "${mpi_environment};KANAME_HALO=staged")
 
-# The report in a browser, the manual's commands and the Debian packages, for a build on Debian's own libraries.
+add_test(NAME store_through_few_ranks COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 3
+         $<TARGET_FILE:test_store> --gtest_filter=Parallel*:-*FailsInSpite*:*FailsOnOneRank*)
+set_tests_properties(store_through_few_ranks PROPERTIES ENVIRONMENT "${mpi_environment};KANAME_FILE_RANKS=2" PROCESSORS 3)
+
+# With the flags of the source, a kernel that captures `this` must not compile.
+if(NOT CUDA IN_LIST Kokkos_DEVICES AND NOT CMAKE_CROSSCOMPILING)
+  set(folders "$<FILTER:$<TARGET_PROPERTY:kaname_kokkos,INTERFACE_INCLUDE_DIRECTORIES>,EXCLUDE,^/usr/include$>")
+  add_test(NAME captured_this COMMAND_EXPAND_LISTS COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only
+    "$<TARGET_PROPERTY:kaname_fem,COMPILE_OPTIONS>" "-isystem;$<JOIN:${folders},;-isystem;>"
+    -I${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/support/captured_this.cpp)
+  set_tests_properties(captured_this PROPERTIES PASS_REGULAR_EXPRESSION "error: implicit capture of .+this")
+endif()
+
+# The report in a browser, the manual's commands, the packages and the examples, for a build on Debian's own libraries.
 if(TARGET trilinos_kokkoscore AND NOT CMAKE_CROSSCOMPILING)
-  foreach(name report docs install)
+  set(product_tests report docs install bundle pytorch)
+  if(CMAKE_CXX_FLAGS_RELEASE MATCHES "KANAME_VECTOR_BYTES=0")
+    set(product_tests gpu_shape)
+  endif()
+  add_dependencies(test_app kaname-launcher)
+  foreach(name IN LISTS product_tests)
     add_test(NAME product_${name} COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/product/${name}_test.py)
     set_tests_properties(product_${name} PROPERTIES
       ENVIRONMENT "${mpi_environment};KANAME_BUILD=${PROJECT_BINARY_DIR}" TIMEOUT 1200)

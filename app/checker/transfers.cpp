@@ -71,7 +71,11 @@ void visit_format(const Specimen& specimen, const multigrid::InverseFactor& fact
   const multigrid::SparseInverse inverse(level, factor);
   const precision::Sums<typename Field::Real, W> smoothed("smoothed", level.nodes());
   check(
-      "sparse inverse", [&] { inverse.apply(fine, smoothed, precision::Format::fp64); },
+      "sparse inverse",
+      [&] {
+        smoothed.set_zero();
+        inverse.apply_to_zeros(fine, smoothed, precision::Format::fp64);
+      },
       [&] { return relative_error(smoothed.download(), through_rows(factor, fine.download(), W)); });
 }
 

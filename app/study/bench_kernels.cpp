@@ -85,7 +85,7 @@ std::array<parallel::Cost, 2> time_updates(const parallel::Communicator& comm) {
   const multigrid::InnerVectors<Storage, 1> vectors(
       nodes, nodes, {precision::Array<Real>("inverse diagonal", 6 * stride), stride});
   for (const auto& field : std::array{vectors.x, vectors.r, vectors.z, vectors.p}) fill_with_waves(field);
-  for (const auto& factor : {vectors.alpha, vectors.beta}) factor.put({0.5});
+  for (const auto& factor : std::array{vectors.alpha, vectors.beta}) factor.put({0.5});
   return {time_call(comm, [&] { vectors.redirect(); }), time_call(comm, [&] { vectors.advance(); })};
 }
 

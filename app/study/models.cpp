@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "app/study/models_distortion.hpp"
+#include "app/study/models_district.hpp"
 #include "core/random.hpp"
 #include "mesh/generator.hpp"
 #include "mesh/prepare.hpp"
@@ -33,7 +34,8 @@ struct Site {
 };
 
 ModelSource source_of(const std::string& name, const Site& site) {
-  return {name, [=](const parallel::Communicator& comm) {
+  return {name,
+          [=](const parallel::Communicator& comm) {
             mesh::Mesh whole;
             comm.on_root([&] {
               whole = mesh::generate(site.layout);
@@ -44,7 +46,8 @@ ModelSource source_of(const std::string& name, const Site& site) {
                                      .materials = site.materials,
                                      .step = site.step,
                                      .kind = site.kind};
-          }};
+          },
+          true};
 }
 
 /// Its faces lie a whole number of cells from the ground's, or a wall further in, so no slivers arise.
@@ -160,23 +163,19 @@ Site mixed_ground() {
   return site;
 }
 
-std::vector<ModelSource> random_models(int count, std::uint64_t seed, bool harder) {
-  std::vector<ModelSource> models;
-  models.reserve(count);
-  for (int m = 0; m < count; ++m)
-    models.push_back(
-        source_of(fmt::format("generated model {}", m + 1), random_site(Random(seed, m), harder)));
-  return models;
-}
-
 }  // namespace
 
-std::vector<ModelSource> training_models(int count, std::uint64_t seed) {
-  return random_models(count, seed, false);
-}
-
-std::vector<ModelSource> harder_training_models(int count, std::uint64_t seed) {
-  return random_models(count, seed, true);
+std::vector<ModelSource> training_models(int count, std::uint64_t seed, bool with_districts) {
+  std::vector<ModelSource> models;
+  models.reserve(count);
+  for (int m = 0; m < count; ++m) {
+    const Random random(seed, m);
+    models.push_back(
+        with_districts && m % 11 == 7
+            ? random_district(fmt::format("generated district {}", m + 1), random)
+            : source_of(fmt::format("generated model {}", m + 1), random_site(random, m % 2 == 1)));
+  }
+  return models;
 }
 
 std::vector<ModelSource> held_out_models() {

@@ -13,16 +13,16 @@ namespace kaname::study {
 struct ModelSource {
   std::string name;
   std::function<dynamics::Problem(const parallel::Communicator&)> make;  ///< Collective.
+  bool is_generated_grid = false;
 };
 
-/// Random layered ground of a few thousand elements, with boulders, blocks, buildings and thick-walled boxes.
-std::vector<ModelSource> training_models(int count, std::uint64_t seed);
+/// Random layered ground of a few thousand elements, with boulders, blocks, buildings and boxes. Every other
+/// one may have thin walls, saturated layers or slivers, and every eleventh is a district if
+/// `with_districts`.
+std::vector<ModelSource> training_models(int count, std::uint64_t seed, bool with_districts);
 
-/// The same with thin walls, saturated layers and slivers, each in some.
-std::vector<ModelSource> harder_training_models(int count, std::uint64_t seed);
-
-/// Kinds that `training_models` never makes: a lined tunnel, piles, thin walls, saturated soil, badly
-/// shaped elements in plain ground, and wider ground with a block, a wet lens and a few slivers.
+/// Shapes that `training_models` never makes, on grids: a round tunnel, square piles, a thin-walled basement,
+/// a box in saturated soil, badly shaped elements in plain ground, and a block beside a wet lens.
 std::vector<ModelSource> held_out_models();
 
 }  // namespace kaname::study

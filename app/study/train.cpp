@@ -3,128 +3,171 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 
+#include "ann/search.hpp"
 #include "core/random.hpp"
-#include "solver/dynamics/model.hpp"
-#include "solver/region/difficulty.hpp"
-#include "solver/region/features.hpp"
-#include "solver/region/selection.hpp"
-#include "solver/region/smoothing_factor.hpp"
 
 namespace kaname::study {
 namespace {
 
-void append(ann::Samples& samples, const ann::Samples& more) {
-  samples.rows.insert(samples.rows.end(), more.rows.begin(), more.rows.end());
-  samples.targets.insert(samples.targets.end(), more.targets.begin(), more.targets.end());
+using region::Networks;
+using WhichNetwork = ann::Network Networks::*;
+
+/// One way in which the search changes the networks.
+struct Dial {
+  WhichNetwork network;
+  ann::Direction direction;
+  double unit;
+};
+
+// The work hardly changes with the region's size, so that network stays a measure of difficulty.
+std::vector<Dial> dials_of(const Networks& networks, const ann::Samples& samples) {
+  constexpr std::size_t most_samples = 20000;
+  const std::size_t width = networks.zone.inputs.size();
+  std::vector<float> rows;
+  for (std::size_t i = 0; i < samples.targets.size(); i += samples.targets.size() / most_samples + 1)
+    std::ranges::copy(std::span(samples.rows).subspan(i * width, width), std::back_inserter(rows));
+  std::vector<Dial> dials;
+  const auto add = [&](WhichNetwork network, int count, double unit) {
+    for (ann::Direction& direction : ann::output_directions(networks.*network, rows, count))
+      dials.push_back({network, std::move(direction), unit});
+  };
+  add(&Networks::zone, 2, 0.08);
+  add(&Networks::rows, 6, 0.1);
+  add(&Networks::degree, 3, 0.06);
+  return dials;
 }
 
-/// Gives all ranks all records, each of an id, the features and the target, in the order of the ids.
-ann::Samples pool(const parallel::Communicator& comm, const std::vector<double>& records, std::size_t width) {
-  const std::int64_t mine = std::ssize(records);
-  std::vector<double> all(comm.sum(mine));
-  std::ranges::copy(records, all.begin() + comm.offset(mine));
-  comm.sum(std::span(all));
-  std::map<double, const double*> id_to_values;
-  for (std::size_t i = 0; i < all.size(); i += width + 2) id_to_values[all[i]] = &all[i + 1];
-  ann::Samples samples;
-  for (const auto& [id, values] : id_to_values) {
-    samples.rows.insert(samples.rows.end(), values, values + width);
-    samples.targets.push_back(static_cast<float>(values[width]));
-  }
-  return samples;
+Networks turned(Networks networks, const std::vector<Dial>& dials, std::span<const double> lengths) {
+  for (std::size_t i = 0; i < dials.size(); ++i)
+    ann::move_output(networks.*dials[i].network, dials[i].direction, dials[i].unit * lengths[i]);
+  return networks;
 }
 
-std::vector<std::string> input_names(Cure correction) {
-  return correction == Cure::region ? region::feature_names() : region::zone_feature_names();
+/// The geometric mean over the workloads.
+double mean_work(const Lessons& lessons, const Networks& networks) {
+  double logarithms = 0;
+  for (const Workload& workload : lessons.workloads) logarithms += std::log(workload.work(networks));
+  return std::exp(logarithms / lessons.workloads.size());
 }
 
-std::string function_source(std::string_view name, std::string_view inputs, const ann::Network& network) {
+std::string initialiser(std::string_view inputs, const ann::Network& network) {
   std::string numbers;
   for (std::size_t p = 0; p < network.parameters.size(); ++p)
     numbers += fmt::format("{}{: .8e}F,", p % 6 == 0 ? "\n     " : " ", network.parameters[p]);
-  return fmt::format(R"(ann::Network {}() {{
-  // clang-format off
-  return {{{}(), {{{}}}, {{{}
-  }}}};
-  // clang-format on
-}}
-)",
-                     name, inputs, fmt::join(network.hidden, ", "), numbers);
+  return fmt::format("{{{}(), {{{}}}, {{{}\n  }}}}", inputs, fmt::join(network.hidden, ", "), numbers);
 }
 
 }  // namespace
 
-ann::Samples label(const parallel::Communicator& comm, const ModelSource& model, std::uint64_t seed,
-                   Cure correction) {
-  constexpr double most_samples = 2000;
-  const dynamics::Model built(comm, model.make(comm));
-  const region::Neighbourhood around(comm, built.body);
-  const std::vector<float> features =
-      correction == Cure::region ? region::vertex_features(around) : region::zone_features(around);
-  const region::Values difficulty =
-      correction == Cure::region ? region::measure_difficulty(around)
-                                 : region::measure_smoothing_factors(around, region::rule_vertices(around));
-
-  const fem::DofMap& dof_map = built.level.dof_map();
-  const auto is_owned = [&](int node) { return node < dof_map.owned; };
-  const auto vertices =
-      static_cast<double>(comm.sum(std::int64_t{std::ranges::count_if(dof_map.vertex_to_node, is_owned)}));
-  const std::size_t width = input_names(correction).size();
-  std::vector<double> records;
-  for (std::size_t v = 0; v < difficulty.size(); ++v) {
-    const std::int64_t id = built.body.vertex_ids[v];
-    if (!is_owned(dof_map.vertex_to_node[v]) || Random(seed, id).uniform() * vertices > most_samples)
-      continue;
-    records.push_back(static_cast<double>(id));
-    std::ranges::copy(std::span(features).subspan(v * width, width), std::back_inserter(records));
-    records.push_back(difficulty[v]);
-  }
-  return pool(comm, records, width);
-}
-
-ann::Network train_network(const parallel::Communicator& comm, Cure correction,
-                           const std::vector<ModelSource>& models, const std::optional<ann::Network>& start,
-                           const ann::TrainingPlan& plan,
-                           const std::function<void(const std::string&)>& report) {
+Lessons::Lessons(const parallel::Communicator& comm, const std::vector<ModelSource>& models,
+                 std::uint64_t seed, bool with_workloads, const Report& report) {
   constexpr std::size_t group = 5;
-  ann::Samples training;
-  ann::Samples validation;
+  constexpr double most_elements_a_rank = 2e6;  // Workloads stay in memory.
+  double elements = 0;
   for (std::size_t m = 0; m < models.size(); ++m) {
-    append(m % group == group - 1 ? validation : training, label(comm, models[m], plan.seed, correction));
+    const dynamics::Problem problem = models[m].make(comm);
+    const bool validates = m % group == group - 1;
+    (validates ? validation : training).append(label(comm, problem, seed));
+    // Grids are many, and less like what users run. The odd ones are the harder.
+    const bool is_wanted = !validates && (!models[m].is_generated_grid || m % 6 == 1);
+    try {
+      if (with_workloads && is_wanted && elements < most_elements_a_rank)
+        elements += comm.max(workloads.emplace_back(comm, problem).element_count());
+    } catch (const SolutionError& error) {
+      report(fmt::format("{} is left out of the search, as its short run failed: {}", models[m].name,
+                         error.what()));
+    }
     if (10 * (m + 1) / models.size() > 10 * m / models.size())
       report(fmt::format("labelled {}/{}: {}", m + 1, models.size(), models[m].name));
   }
   if (models.size() < group) {
     report(fmt::format("With fewer than {} models, all are for training, and generated ones for validation.",
                        group));
-    for (const ModelSource& model : training_models(group, ~plan.seed))
-      append(validation, label(comm, model, plan.seed, correction));
+    for (const ModelSource& model : training_models(2, ~seed, false))
+      validation.append(label(comm, model.make(comm), seed));
   }
-  report(fmt::format("{} vertices for training and {} for validation.", training.targets.size(),
-                     validation.targets.size()));
-
-  ann::Network network = start ? *start : ann::random_network(input_names(correction), {24, 16}, plan.seed);
-  ann::train(comm, network, training, validation, plan, report);
-  return network;
+  report(fmt::format("{} vertices for training and {} for validation.", training.region.targets.size(),
+                     validation.region.targets.size()));
 }
 
-std::string network_source(const ann::Network& region, const ann::Network& zone) {
-  return fmt::format(R"(// Written by `kaname train --source`: see docs/solver.md.
+Networks fit_networks(const parallel::Communicator& comm, const Lessons& lessons,
+                      const std::optional<Networks>& start, const ann::TrainingPlan& plan,
+                      const Report& report) {
+  const std::vector<std::int32_t> hidden{24, 16};
+  Networks networks =
+      start.value_or(Networks{ann::random_network(region::feature_names(), hidden, plan.seed),
+                              ann::random_network(region::zone_feature_names(), hidden, plan.seed)});
+  report("Fitting the region's network to the measured difficulties:");
+  ann::train(comm, networks.region, lessons.training.region, lessons.validation.region, plan, report);
+  report("Fitting the zone's network to the measured smoothing factors:");
+  ann::train(comm, networks.zone, lessons.training.zone, lessons.validation.zone, plan, report);
+  if (start) return networks;
+  networks.rows = networks.zone;
+  std::ranges::fill(std::span(networks.rows.parameters).last(hidden.back() + 1), 0);
+  networks.degree = networks.rows;
+  return networks;
+}
 
-#include "solver/region/difficulty.hpp"
+Networks tune_networks(const parallel::Communicator& comm, const Lessons& lessons,
+                       const std::vector<Networks>& starts, const SearchPlan& plan, const Report& report) {
+  std::vector<double> works;
+  works.reserve(starts.size());
+  for (const Networks& start : starts) works.push_back(mean_work(lessons, start));
+  const auto least = std::ranges::min_element(works);
+  const Networks& start = starts[least - works.begin()];
+  const std::vector<Dial> dials = dials_of(start, lessons.training.zone);
+  report(fmt::format("Tuning the networks to the counted work of {} model{}:", lessons.workloads.size(),
+                     lessons.workloads.size() > 1 ? "s" : ""));
+
+  const auto objective = [&](std::span<const double> lengths, int round) {
+    // A tolerance that varies keeps the search from fitting where the iterations happen to end.
+    const double strictness = Random(~plan.seed, round).log_uniform(0.5, 2);
+    return std::log(
+        lessons.workloads[round % lessons.workloads.size()].work(turned(start, dials, lengths), strictness));
+  };
+  const double began = parallel::now();
+  int tenths = 0;
+  const auto progress = [&](int round) {
+    const double minutes = comm.max(parallel::now() - began) / 60;
+    // The clock has a say only in its second half, so that a quicker search repeats exactly.
+    const double done = std::max((2.0 * round + 1) / plan.trials, 2 * minutes / plan.minutes - 1);
+    if (done < 1 && 10 * done >= tenths + 1) {
+      tenths = static_cast<int>(10 * done);
+      report(fmt::format("trial {}: {:.0f} % done, about {:.1f} min left", 2 * round, 100 * done,
+                         std::min(minutes * (1 - done) / done, plan.minutes - minutes)));
+    }
+    return done;
+  };
+  Networks tuned = turned(start, dials, ann::search(dials.size(), objective, plan.seed, progress));
+  const double ratio = mean_work(lessons, tuned) / *least;
+  if (!(ratio < 1)) {
+    report("The search found nothing better than its start, which is kept.");
+    return start;
+  }
+  report(fmt::format("The search has cut the work of their linear solves by {:.1f} %.", 100 * (1 - ratio)));
+  return tuned;
+}
+
+std::string network_source(const Networks& networks) {
+  return fmt::format(
+      R"(// Written by `kaname train --source`: see docs/networks.md.
+
 #include "solver/region/features.hpp"
-#include "solver/region/smoothing_factor.hpp"
+#include "solver/region/networks.hpp"
 
 namespace kaname::region {{
 
-{}
-{}
+Networks built_in_networks() {{
+  // clang-format off
+  return {{{}, {}, {}, {}}};
+  // clang-format on
+}}
+
 }}  // namespace kaname::region
 )",
-                     function_source("built_in_network", "feature_names", region),
-                     function_source("built_in_zone_network", "zone_feature_names", zone));
+      initialiser("feature_names", networks.region), initialiser("zone_feature_names", networks.zone),
+      initialiser("zone_feature_names", networks.rows), initialiser("zone_feature_names", networks.degree));
 }
 
 }  // namespace kaname::study

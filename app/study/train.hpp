@@ -1,26 +1,48 @@
 #pragma once
 
-#include "ann/training.hpp"
+#include <deque>
+
 #include "app/study/models.hpp"
+#include "app/study/train_samples.hpp"
+#include "app/study/workload.hpp"
 
 namespace kaname::study {
 
-/// What a network predicts: the region's difficulty, or the zone's smoothing factor.
-enum class Cure { region, zone };
+/// Gets lines of progress.
+using Report = std::function<void(const std::string&)>;
 
-/// The features and the measured values of up to about 2000 of a model's vertices, the same on all
-/// ranks. Collective.
-ann::Samples label(const parallel::Communicator& comm, const ModelSource& model, std::uint64_t seed,
-                   Cure correction = Cure::region);
+/// What the networks learn from.
+struct Lessons {
+  /// Every fifth model is kept for validation; if there are fewer, generated ones are added for that.
+  /// Collective.
+  Lessons(const parallel::Communicator& comm, const std::vector<ModelSource>& models, std::uint64_t seed,
+          bool with_workloads, const Report& report);
 
-/// Trains the network of one correction, from `start` or from random weights. Every fifth model is
-/// kept for validation; if there are fewer, generated ones are added for that. Collective.
-ann::Network train_network(const parallel::Communicator& comm, Cure correction,
-                           const std::vector<ModelSource>& models, const std::optional<ann::Network>& start,
-                           const ann::TrainingPlan& plan,
-                           const std::function<void(const std::string&)>& report);
+  Labels training;
+  Labels validation;
+  std::deque<Workload> workloads;
+};
+
+/// Fits the region's and the zone's networks to the labels, from `start` or from random weights. The others
+/// are those of `start`, or else the zone's with an output of zero. Collective.
+region::Networks fit_networks(const parallel::Communicator& comm, const Lessons& lessons,
+                              const std::optional<region::Networks>& start, const ann::TrainingPlan& plan,
+                              const Report& report);
+
+/// The search ends with whichever of the two runs out first.
+struct SearchPlan {
+  int trials = 0;
+  double minutes = 0;
+  std::uint64_t seed = 1;
+};
+
+/// Moves the outputs of all but the region's network towards less work on the workloads, from the best of
+/// `starts`. Returns that start if it finds nothing better. Collective.
+region::Networks tune_networks(const parallel::Communicator& comm, const Lessons& lessons,
+                               const std::vector<region::Networks>& starts, const SearchPlan& plan,
+                               const Report& report);
 
 /// The C++ file that builds the networks into the program.
-std::string network_source(const ann::Network& region, const ann::Network& zone);
+std::string network_source(const region::Networks& networks);
 
 }  // namespace kaname::study

@@ -2,161 +2,148 @@
 
 #include <fmt/core.h>
 
-#include <map>
+#include <algorithm>
 
-#include "solver/dynamics/linear_system.hpp"
-#include "solver/multigrid/noise.hpp"
-#include "solver/region/selection.hpp"
+#include "app/study/table.hpp"
+#include "app/study/workload.hpp"
+#include "core/text.hpp"
+#include "io/report/axes.hpp"
+#include "io/report/markup.hpp"
+#include "io/results/json.hpp"
+#include "solver/dynamics/simulation.hpp"
 
 namespace kaname::study {
 namespace {
 
-constexpr std::array tolerances{0.03, 0.06, 0.12, 0.2, 0.3, 0.4, 0.5, 0.65, 0.8, 0.9};
+using WhichWork = double Score::*;
 
-/// Indices into `tolerances`, for the coarse solve, the fine one and the region's.
-using Rungs = std::array<int, 3>;
-
-struct Trial {
-  double flop = 0;
-  krylov::Iterations iterations;
+struct Choice {
+  const char* key;
+  const char* name;
+  const char* colour;
+  WhichWork work;
 };
 
-precision::Field<double> random_load(const dynamics::Model& model) {
-  precision::Field<double> load("random load", model.level.nodes());
-  load.upload(multigrid::rough_load(model.body, model.level.dof_map()));
-  return load;
+constexpr std::array<Choice, 4> all_choices{{{"none", "none", "#bbbbbb", &Score::none},
+                                             {"rule", "rule", "#777777", &Score::rule},
+                                             {"built_in", "built-in", "#0072b2", &Score::built_in},
+                                             {"trained", "trained", "#d55e00", &Score::trained}}};
+
+std::span<const Choice> choices(bool has_trained) {
+  return std::span(all_choices).first(has_trained ? 4 : 3);
 }
 
-std::string name_of(multigrid::Region choice) {
-  return std::string(multigrid::region_names[static_cast<int>(choice)]);
+double work_of_a_step(const parallel::Communicator& comm, const dynamics::Problem& problem) {
+  dynamics::Simulation simulation(comm, problem);
+  const parallel::Cost before = parallel::total_cost();
+  while (simulation.steps_done() < problem.steps) simulation.advance();
+  return comm.sum((parallel::total_cost() - before).work()) / (1e9 * problem.steps);
 }
 
-/// Finds the cheapest inner tolerances for one region, a rung at a time.
-class Tuner {
- public:
-  Tuner(const dynamics::Model& model, const region::Selection& selection)
-      : model_(model), selection_(selection), load_(random_load(model)) {}
+std::string title_of(const Score& score) {
+  return printable(score.name) + (score.was_seen ? " (trained on)" : "");
+}
 
-  Rungs best() {
-    const bool has_region = selection_.fraction > 0;
-    Rungs best = has_region ? Rungs{6, 5, 4} : Rungs{3, 5, 0};
-    for (Rungs last{-1}; best != last;) {
-      last = best;
-      for (int axis = 0; axis < (has_region ? 3 : 2); ++axis) {
-        for (const int direction : {1, -1}) descend(best, axis, direction);
-      }
-    }
-    return best;
-  }
+double most_work(const Score& score) {
+  return std::max({score.none, score.rule, score.built_in, score.trained});
+}
 
-  const Trial& trial(const Rungs& rungs) {
-    if (!trials_.contains(rungs)) trials_[rungs] = solve(rungs);
-    return trials_[rungs];
-  }
-
- private:
-  void descend(Rungs& best, int axis, int direction) {
-    for (Rungs next = best; next[axis] += direction, next[axis] >= 0 && next[axis] < tolerances.size();
-         best = next) {
-      const double to_beat = trial(best).flop;
-      if (!(trial(next).flop < to_beat)) return;
+std::string bars_text(const std::vector<Score>& scores, bool has_trained) {
+  constexpr int full = 50;
+  std::string text;
+  for (const Score& score : scores) {
+    text += title_of(score) + "\n";
+    for (const Choice& one : choices(has_trained)) {
+      text +=
+          fmt::format("  {:<9}{:#<{}} {:.2f}\n", one.name, "",
+                      std::lround(full * score.*one.work / most_work(score)), score.*one.work / score.rule);
     }
   }
+  return text;
+}
 
-  Trial solve(const Rungs& rungs) const {
-    multigrid::Settings settings = multigrid::preset_settings(multigrid::Preset::gamera, 1e-6);
-    settings.max_iterations = 5000;
-    settings.coarse_tolerance = tolerances[rungs[0]];
-    settings.region_tolerance = tolerances[rungs[2]];
-    settings.fine_tolerance = tolerances[rungs[1]];
-    multigrid::Solver solver(model_.body, model_.level, settings, selection_.vertex_is_chosen);
-    const double before = parallel::total_cost().flop;
-    dynamics::solve_elastic(model_.level, solver, load_, precision::Field<double>("solution", load_.nodes()));
-    return {model_.level.comm().sum(parallel::total_cost().flop - before), solver.iterations()};
-  }
+/// How the work of the trained networks compares with another's, in the geometric mean.
+std::string comparison(const std::vector<Score>& scores, WhichWork other) {
+  double logarithm = 0;
+  for (const Score& score : scores) logarithm += std::log(score.trained / score.*other) / scores.size();
+  const long percent = std::lround(100 * (std::exp(logarithm) - 1));
+  if (percent == 0) return "the same work as";
+  return fmt::format("{} % {} work than", std::abs(percent), percent < 0 ? "less" : "more");
+}
 
-  const dynamics::Model& model_;
-  const region::Selection& selection_;
-  precision::Field<double> load_;
-  std::map<Rungs, Trial> trials_;
-};
+std::string sentence(std::vector<Score> scores, bool seen, bool has_trained) {
+  std::erase_if(scores, [&](const Score& score) { return score.was_seen != seen; });
+  if (scores.empty()) return "";
+  const std::string cases = scores.size() == 1 ? "the case" : fmt::format("the {} cases", scores.size());
+  if (!has_trained)
+    return fmt::format("On {}, the built-in networks need {} the best rule.\n", cases,
+                       comparison(scores, &Score::rule));
+  return fmt::format(
+      "On {} that they {}, the trained networks need {} the built-in ones, and {} the best rule.\n", cases,
+      seen ? "were trained on" : "did not see", comparison(scores, &Score::built_in),
+      comparison(scores, &Score::rule));
+}
 
 }  // namespace
 
-Table score_network(const parallel::Communicator& comm, const ModelSource& model,
-                    const std::string& network) {
+Score score(const parallel::Communicator& comm, const ModelSource& model, const std::string& network) {
   using enum multigrid::Region;
-  const dynamics::Model built(comm, model.make(comm));
-  Table table{model.name,
-              fmt::format("{}: {} elements", model.name, comm.sum(std::int64_t{built.level.element_count()})),
-              {{"region", "region"},
-               {"region_fraction", "share", 3},
-               {"gigaflop", "Gflop", 2},
-               {"relative", "of none", 3},
-               {"coarse_tolerance", "coarse tol.", 2},
-               {"region_tolerance", "region tol.", 2},
-               {"fine_tolerance", "fine tol.", 2},
-               {"outer_iterations", "outer"},
-               {"coarse_iterations", "coarse"},
-               {"region_iterations", "region"},
-               {"fine_iterations", "fine"}}};
-  double without = 0;
-  for (const multigrid::Region choice : {none, rule, measured, ann}) {
-    const region::Selection selection = region::select(
-        comm, built.body, {.design = multigrid::Design::cascade, .region = choice, .network = network});
-    Tuner tuner(built, selection);
-    const Rungs rungs = tuner.best();
-    const auto& [flop, iterations] = tuner.trial(rungs);
-    if (choice == none) without = flop;
-    table.rows.push_back(
-        {name_of(choice), selection.fraction, flop / 1e9, flop / without, tolerances[rungs[0]],
-         selection.fraction > 0 ? Table::Cell(tolerances[rungs[2]]) : "-", tolerances[rungs[1]],
-         1.0 * iterations.outer, 1.0 * iterations.coarse, 1.0 * iterations.region, 1.0 * iterations.fine});
-  }
-  return table;
+  dynamics::Problem problem = short_run(model.make(comm));
+  multigrid::Settings& solver = problem.solver;
+  Score found{.name = model.name, .built_in = work_of_a_step(comm, problem)};
+  solver.network = network;
+  found.trained = network.empty() ? found.built_in : work_of_a_step(comm, problem);
+  solver.rows = multigrid::Rows::rule;
+  solver.open = {};
+  const auto work_with = [&](multigrid::Region region, multigrid::Region zone) {
+    std::tie(solver.region, solver.zone) = std::pair(region, zone);
+    return work_of_a_step(comm, problem);
+  };
+  found.none = work_with(none, none);
+  found.rule = work_with(rule, none);
+  found.rule = std::min(found.rule, work_with(rule, rule));
+  return found;
 }
 
-Table score_corrections(const parallel::Communicator& comm, const ModelSource& model,
-                        const std::string& network) {
-  using enum multigrid::Region;
-  const dynamics::Model built(comm, model.make(comm));
-  const precision::Field<double> load = random_load(built);
-  Table table{model.name,
-              fmt::format("{}: the cures, in a cycle", model.name),
-              {{"region", "region"},
-               {"zone", "zone"},
-               {"work", "Gflop + GB", 2},
-               {"relative", "of none", 3},
-               {"smoothing_degree", "degree"},
-               {"zone_degree", "zone degree"},
-               {"outer_iterations", "outer"}}};
-  double without = 0;
-  for (const auto& [region, zone] :
-       std::vector<std::pair<multigrid::Region, multigrid::Region>>{{none, none},
-                                                                    {rule, none},
-                                                                    {none, rule},
-                                                                    {rule, rule},
-                                                                    {rule, measured},
-                                                                    {rule, ann},
-                                                                    {ann, ann}}) {
-    multigrid::Settings settings = multigrid::preset_settings(multigrid::Preset::automatic);
-    std::tie(settings.region, settings.zone, settings.network) = std::tie(region, zone, network);
-    settings.tolerance = 1e-6;
-    settings.max_iterations = 5000;
-    settings.open = {};
-    const region::Selection selection = region::select(comm, built.body, settings);
-    multigrid::Solver solver(built.body, built.level, settings, selection.vertex_is_chosen,
-                             selection.vertex_in_zone);
-    const parallel::Cost before = parallel::total_cost();
-    dynamics::solve_elastic(built.level, solver, load, precision::Field<double>("solution", load.nodes()));
-    const parallel::Cost cost = parallel::total_cost() - before;
-    const double work = comm.sum(cost.flop + cost.bytes);
-    if (table.rows.empty()) without = work;
-    table.rows.push_back({name_of(region), name_of(zone), work / 1e9, work / without,
-                          1.0 * solver.settings().smoothing_degree, 1.0 * solver.settings().zone_degree,
-                          1.0 * solver.iterations().outer});
+std::string verdict_text(const std::vector<Score>& scores, bool has_trained) {
+  Table table{"tests", "The work of a step, in Gflop + GB", {{"case", "case"}}};
+  for (const Choice& one : choices(has_trained)) table.columns.push_back({one.key, one.name, 3});
+  for (const Score& score : scores) {
+    std::vector<Table::Cell>& row = table.rows.emplace_back(1, title_of(score));
+    for (const Choice& one : choices(has_trained)) row.emplace_back(score.*one.work);
   }
-  return table;
+  return "\n" + table_text(table) + "The same over that of the best rule\n" + bars_text(scores, has_trained) +
+         "\n" + sentence(scores, true, has_trained) + sentence(scores, false, has_trained);
+}
+
+std::string verdict_json(const std::vector<Score>& scores) {
+  results::Json json{{"format_version", 1}, {"tests", results::Json::array()}};
+  for (const Score& score : scores) {
+    results::Json& test =
+        json["tests"].emplace_back(results::Json{{"case", score.name}, {"seen", score.was_seen}});
+    for (const Choice& one : all_choices) test["work"][one.key] = score.*one.work;
+  }
+  return results::json_text(json);
+}
+
+std::string verdict_svg(const std::vector<Score>& scores, bool has_trained) {
+  constexpr double left = 64, full = report::drawing_width - left - 44, line = 14;
+  std::string content;
+  double y = 24;
+  for (const Score& score : scores) {
+    y += 1.5 * line;
+    content += fmt::format(R"(<text x="4" y="{}">{}</text>)", y - 2, report::escaped(title_of(score)));
+    for (const Choice& one : choices(has_trained)) {
+      const double length = full * score.*one.work / most_work(score);
+      y += line;
+      content += fmt::format(R"(<text x="{0}" y="{1}" text-anchor="end">{2}</text>)"
+                             R"(<rect x="{3}" y="{4}" width="{5:.1f}" height="11" fill="{6}"/>)"
+                             R"(<text x="{7:.1f}" y="{1}">{8:.2f}</text>)",
+                             left - 4, y, one.name, left, y - 10, length, one.colour, left + length + 4,
+                             score.*one.work / score.rule);
+    }
+  }
+  return report::drawing_svg("The work of a step, over that of the best rule", y + line, content) + '\n';
 }
 
 }  // namespace kaname::study

@@ -44,6 +44,7 @@ void for_each_key(auto& s, auto&& visit) {
   visit("region", s.region, Names(multigrid::region_names));
   visit("region_fraction", s.region_fraction, Range{0, 1});
   visit("zone", s.zone, Names(multigrid::region_names));
+  visit("rows", s.rows, Names(multigrid::rows_names));
   visit("network", s.network, AnyPath{});
 }
 

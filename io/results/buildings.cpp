@@ -49,8 +49,10 @@ class Buildings : public Output {
 
   void serialize(store::Archive& archive) override { peaks_.serialize(archive, "buildings/peaks"); }
 
+  void measure() override { gauges_.measure(run_.cut_off); }
+
   void record() override {
-    const std::vector<dynamics::Motion> motions = gauges_.read(run_.cut_off);
+    const std::vector<dynamics::Motion> motions = gauges_.read();
     Rows rows;
     for (std::size_t k = 0; k < motions.size(); k += 2) {
       const Point& a = motions[k].acceleration;
@@ -60,7 +62,10 @@ class Buildings : public Output {
     peaks_.raise(rows);
   }
 
-  void catch_up() override { record(); }
+  void catch_up() override {
+    measure();
+    record();
+  }
 
   void commit(Findings& /*findings*/) override {
     run_.comm.on_root([&] {

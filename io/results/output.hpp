@@ -30,6 +30,8 @@ class Output {
   virtual std::vector<std::string> files() const = 0;
   virtual void begin() {}
   virtual void serialize(store::Archive& archive) = 0;
+  /// Has its gauges take the readings that `record` will use, so that one wait for a GPU brings all.
+  virtual void measure() {}
   virtual void record() = 0;
   /// At the end, records the accelerations of one more of the steps that the cut-off is behind.
   virtual void catch_up() {}

@@ -45,6 +45,8 @@ class Piles : public Output {
     peaks_.serialize(archive, "piles/peaks");
   }
 
+  void measure() override { gauges_.measure(); }
+
   void record() override {
     Rows rows;
     for (const auto& v : gauges_.read())

@@ -106,6 +106,8 @@ class Rackings : public Output {
     peaks_.serialize(archive, "racking/peaks");
   }
 
+  void measure() override { gauges_.measure(); }
+
   void record() override {
     const std::vector<dynamics::Motion> motions = gauges_.read();
     Rows rows;

@@ -94,8 +94,13 @@ class Receivers : public Output {
     waiting_.assign(waiting.begin(), waiting.end());
   }
 
+  void measure() override {
+    motion_gauges_.measure(run_.cut_off);
+    stress_gauges_.measure();
+  }
+
   void record() override {
-    const std::vector<dynamics::Motion> motions = motion_gauges_.read(run_.cut_off);
+    const std::vector<dynamics::Motion> motions = motion_gauges_.read();
     for (const auto& [u, v, a] : motions)
       waiting_.insert(waiting_.end(), {u[0], u[1], u[2], v[0], v[1], v[2]});
     complete_rows(motions);
@@ -104,7 +109,10 @@ class Receivers : public Output {
     stresses_.add(run_.simulation.time(), rows);
   }
 
-  void catch_up() override { complete_rows(motion_gauges_.read(run_.cut_off)); }
+  void catch_up() override {
+    motion_gauges_.measure(run_.cut_off);
+    complete_rows(motion_gauges_.read());
+  }
 
   void commit(Findings& findings) override {
     motions_.commit();

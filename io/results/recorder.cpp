@@ -42,6 +42,7 @@ void Recorder::serialize(store::Archive& archive) {
 
 void Recorder::record() {
   cut_off_->take();
+  for (const auto& output : outputs_) output->measure();
   for (const auto& output : outputs_) output->record();
 }
 

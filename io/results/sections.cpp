@@ -51,6 +51,8 @@ class Sections : public Output {
     peaks_.serialize(archive, "sections/peaks");
   }
 
+  void measure() override { gauges_.measure(); }
+
   void record() override {
     const std::vector<observers::StressGauges::Values> values = gauges_.read();
     Rows rows(values.empty() ? 0 : run_.input.sections.size());

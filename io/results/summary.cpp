@@ -29,6 +29,8 @@ Json solver_json(const Summary& summary) {
   json["coarse_iterations"] = counts.coarse_iterations;
   json["region_iterations"] = counts.region_iterations;
   json["reductions"] = counts.reductions;
+  json["launches"] = std::llround(summary.steps_and_records.launches);
+  json["host_waits"] = std::llround(summary.steps_and_records.host_waits);
   json["region_fraction"] = counts.region_fraction;
   json["max_residual"] = counts.max_residual;
   json["precision_fallbacks"] = counts.precision_fallbacks;
@@ -78,6 +80,7 @@ std::string summary_json(const cases::Case& input, const Summary& summary) {
   json["native_fp16"] = precision::half_is_native;
   json["ranks"] = summary.ranks;
   json["threads"] = parallel::host_threads();
+  json["devices"] = summary.devices;
   json["elements"] = summary.elements;
   json["dofs"] = summary.dofs;
   json["steps"] = summary.steps;
@@ -90,6 +93,8 @@ std::string summary_json(const cases::Case& input, const Summary& summary) {
   for (const PhaseProfile& phase : summary.profile) json["phases"][phase.name] = phase.seconds.mean;
   json["solver"] = solver_json(summary);
   json["memory"] = {{"peak_bytes_per_rank", summary.peak_bytes_per_rank}, {"peak_bytes", summary.peak_bytes}};
+  json["memory"]["device_bytes_per_rank"] =
+      summary.device_bytes_per_rank ? Json(*summary.device_bytes_per_rank) : Json();
   add_findings(summary, json);
   describe(input, summary.findings.materials, json);
   return json_text(json);

@@ -24,11 +24,14 @@ struct Summary {
   double total_seconds = 0;
   double setup_seconds = 0;
   double output_seconds = 0;
-  parallel::Cost stepping;  ///< Seconds are the root's, and counts are summed over ranks.
+  parallel::Cost stepping;           ///< Seconds are the root's, and counts are summed over ranks.
+  parallel::Cost steps_and_records;  ///< For its launches and waits, which are the busiest rank's.
   dynamics::Statistics statistics;
   multigrid::Settings settings;
   std::int64_t peak_bytes_per_rank = 0;
   std::int64_t peak_bytes = 0;  ///< Summed over ranks.
+  std::optional<std::int64_t> device_bytes_per_rank;
+  std::vector<std::string> devices;  ///< By rank.
   std::vector<Point> receiver_positions;
   Profile profile;
   Findings findings;

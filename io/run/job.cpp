@@ -9,6 +9,7 @@
 #include "io/results/progress.hpp"
 #include "io/run/begun_mesh.hpp"
 #include "io/text/nesting.hpp"
+#include "parallel/backend.hpp"
 #include "parallel/summed_cost.hpp"
 
 namespace kaname::run {
@@ -26,6 +27,9 @@ void serialize_totals(store::Archive& archive, Summary& summary) {
   archive.common("summary/bytes", summary.stepping.bytes);
   archive.common("summary/halo_bytes", summary.stepping.halo_bytes);
   archive.common("summary/warnings", summary.warnings);
+  if (archive.restoring() && !archive.contains("summary/launches")) return;
+  archive.common("summary/launches", summary.steps_and_records.launches);
+  archive.common("summary/host_waits", summary.steps_and_records.host_waits);
 }
 
 }  // namespace
@@ -64,6 +68,10 @@ bool Job::set_up() {
     folder_.check_length(*checkpoint_, problem.steps);
   }
   if (folder_.finished_steps() == problem.steps) return false;
+  summary_.devices = parallel::device_names(comm_);
+  std::string sharing = parallel::shared_device_warning(summary_.devices).value_or("");
+  comm_.broadcast(sharing);
+  if (!sharing.empty()) summary_.warnings.push_back(sharing);
   options_.warn(summary_.warnings);
 
   simulation_ = std::make_unique<dynamics::Simulation>(comm_, std::move(problem));
@@ -73,6 +81,9 @@ bool Job::set_up() {
                             input_.title, summary_.elements, summary_.dofs, summary_.planned_steps,
                             input_.step, multigrid::preset_names[static_cast<int>(input_.solver.preset)],
                             comm_.size(), comm_.size() > 1 ? "s" : ""));
+  constexpr std::size_t most_told = 8;
+  for (std::size_t rank = 0; rank < std::min(summary_.devices.size(), most_told); ++rank)
+    options_.tell(fmt::format("rank {} is on {}\n", rank, summary_.devices[rank]));
   return true;
 }
 
@@ -143,6 +154,7 @@ void Job::step_through() {
     summary_.stop = options_.stop(longest_step, longest_checkpoint_);
     if (summary_.stop) break;
     const double step_began = parallel::now();
+    const parallel::Cost before = parallel::total_cost();
     advance();
     for (const std::string& notice : simulation_->take_notices()) {
       options_.tell(progress.interrupt());
@@ -153,6 +165,7 @@ void Job::step_through() {
     options_.tell(progress.update(step, simulation_->time(), simulation_->statistics().outer_iterations,
                                   parallel::now() - began));
     recorder_->record();
+    summary_.steps_and_records += parallel::total_cost() - before;
     longest_step = std::max(longest_step, parallel::now() - step_began);
     if (steps_per_checkpoint > 0 && step % steps_per_checkpoint == 0) save_checkpoint();
   }
@@ -177,6 +190,11 @@ Summary Job::summary() const {
   all.settings = simulation_->settings();
   parallel::sum_work(comm_, all.stepping);
   all.stepping += earlier_.stepping;
+  for (double* count : {&all.steps_and_records.launches, &all.steps_and_records.host_waits})
+    *count = comm_.max(*count);
+  all.steps_and_records += earlier_.steps_and_records;
+  if (const auto device = parallel::device())
+    all.device_bytes_per_rank = std::llround(comm_.max(device->used_bytes));
   all.setup_seconds += earlier_.setup_seconds;
   all.total_seconds = earlier_.total_seconds + parallel::now() - began_;
   all.output_seconds = all.total_seconds - all.setup_seconds - all.stepping.seconds;

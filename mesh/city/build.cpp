@@ -1,5 +1,7 @@
 #include "mesh/city/build.hpp"
 
+#include <mpi.h>
+
 #include "core/error.hpp"
 #include "mesh/city/assembly.hpp"
 #include "mesh/city/periodic.hpp"
@@ -127,10 +129,26 @@ void note_sliver(const mesh::Mesh& mesh, std::vector<std::string>& warnings) {
       quality.min_shape, mesh::to_text(quality.worst_position)));
 }
 
+/// A Gmsh that was built with MPI has errors on all of MPI's world ignored from then on.
+class KeptErrorHandler {
+ public:
+  KeptErrorHandler() { MPI_Comm_get_errhandler(MPI_COMM_WORLD, &handler_); }
+  KeptErrorHandler(const KeptErrorHandler&) = delete;
+  KeptErrorHandler& operator=(const KeptErrorHandler&) = delete;
+  ~KeptErrorHandler() {
+    MPI_Comm_set_errhandler(MPI_COMM_WORLD, handler_);
+    MPI_Errhandler_free(&handler_);
+  }
+
+ private:
+  MPI_Errhandler handler_ = MPI_ERRHANDLER_NULL;
+};
+
 mesh::Mesh mesh_site(const Site& site, std::array<bool, 2> is_periodic) {
   const std::vector<double> sizes = label_sizes(site);
   check_size(site, sizes);
   const SizeField size = size_field(site);
+  const KeptErrorHandler kept;
   Complex complex = assemble(site);
   for (const int axis : {0, 1})
     is_periodic[axis] = is_periodic[axis] && pair_sides(complex, axis, site.plan.size[axis]);

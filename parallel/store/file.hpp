@@ -78,6 +78,7 @@ class File {
   }
   std::vector<std::string> read_texts(const std::string& name) const;
 
+  bool has_attribute(const std::string& name) const;
   template <Number T>
   T attribute(const std::string& name) const;
   std::string text_attribute(const std::string& name) const;

@@ -40,11 +40,10 @@ void PartialFile::reserve(std::int64_t bytes) {
   } while (status != 0 && errno == EINTR);
   if (status != 0) {
     if (errno != EOPNOTSUPP && errno != ENOSYS) refuse_write(path_, errno);
-    // Some network file systems cannot set space aside, but can say what is left.
+    // Some network file systems cannot set space aside, but can say what is left. Others report no blocks.
     std::error_code unknown;
-    const std::uintmax_t left =
-        std::filesystem::space(published_ ? path_ : temporary_name(path_), unknown).available;
-    if (left < bytes + most_overhead) refuse_write(path_, ENOSPC);
+    const auto space = std::filesystem::space(published_ ? path_ : temporary_name(path_), unknown);
+    if (space.capacity > 0 && space.available < bytes + most_overhead) refuse_write(path_, ENOSPC);
   }
   end_ += bytes + usual_overhead;
 }

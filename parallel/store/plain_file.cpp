@@ -4,10 +4,10 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <cstdio>
 #include <cstring>
 
 #include "core/error.hpp"
+#include "core/file.hpp"
 #include "parallel/store/partial_file.hpp"
 
 namespace kaname::store {
@@ -64,7 +64,7 @@ std::filesystem::path find_grown(const std::filesystem::path& path,
 }
 
 void move_file(const std::filesystem::path& from, const std::filesystem::path& to) {
-  if (std::rename(from.c_str(), to.c_str()) != 0) refuse_write(to, errno);
+  if (const int error = rename_durably(from, to); error != 0) refuse_write(to, error);
 }
 
 }  // namespace kaname::store

@@ -9,6 +9,17 @@ namespace {
 /// More than deflate can shrink data by, so that a repacked file is read but an empty claim is not.
 constexpr double max_compression = 1100;
 
+/// HDF5 would otherwise clamp a number that does not fit the type it is read as.
+Handle refuse_overflow() {
+  Handle transfer(H5Pcreate(H5P_DATASET_XFER));
+  const H5T_conv_except_func_t on_exception = [](H5T_conv_except_t what, hid_t, hid_t, void*, void*, void*) {
+    return what == H5T_CONV_EXCEPT_RANGE_HI || what == H5T_CONV_EXCEPT_RANGE_LOW ? H5T_CONV_ABORT
+                                                                                 : H5T_CONV_UNHANDLED;
+  };
+  checked(H5Pset_type_conv_cb(transfer, on_exception, nullptr));
+  return transfer;
+}
+
 /// A dataset whose data is all in its own file.
 struct Table {
   Table(hid_t file, const std::string& name) {
@@ -38,37 +49,40 @@ struct Table {
   }
 
   void expect(H5T_class_t kind, int expected_columns) const {
-    if (H5Tget_class(type) != kind || H5Tis_variable_str(type) > 0)
-      throw Failure("its values are of another type");
+    if (H5Tget_class(type) != kind) throw Failure("its values are of another type");
     if (columns != expected_columns)
       throw Failure(fmt::format("it has {} columns, not {}", columns, expected_columns));
+  }
+
+  template <Number T>
+  std::vector<T> read(std::int64_t first, std::int64_t count) const {
+    if (first < 0 || count < 0 || count > rows - first)
+      throw Failure(fmt::format("it has {} rows, but {} are needed from row {} on", rows, count, first));
+    std::vector<T> values(count * columns);
+    if (count == 0) return values;
+    const auto width = static_cast<int>(columns);
+    select_rows(space, first, count, width);
+    checked(
+        H5Dread(dataset, type_of<T>(), make_space(count, width), space, refuse_overflow(), values.data()));
+    return values;
   }
 
   Handle dataset, type, space;
   std::int64_t rows = 0, columns = 0;
 };
 
-/// HDF5 would otherwise clamp a number that does not fit the type it is read as.
-Handle refuse_overflow() {
-  Handle transfer(H5Pcreate(H5P_DATASET_XFER));
-  const H5T_conv_except_func_t on_exception = [](H5T_conv_except_t what, hid_t, hid_t, void*, void*, void*) {
-    return what == H5T_CONV_EXCEPT_RANGE_HI || what == H5T_CONV_EXCEPT_RANGE_LOW ? H5T_CONV_ABORT
-                                                                                 : H5T_CONV_UNHANDLED;
-  };
-  checked(H5Pset_type_conv_cb(transfer, on_exception, nullptr));
-  return transfer;
+bool attribute_exists(hid_t file, const std::string& name) {
+  const auto [owner, key] = split_attribute(name);
+  return exists(file, owner) && checked(H5Aexists_by_name(file, owner.c_str(), key.c_str(), H5P_DEFAULT)) > 0;
 }
 
 Handle open_attribute(hid_t file, const std::string& name, H5T_class_t kind) {
+  if (!attribute_exists(file, name)) throw Failure("it is missing");
   const auto [owner, key] = split_attribute(name);
-  if (!exists(file, owner) ||
-      checked(H5Aexists_by_name(file, owner.c_str(), key.c_str(), H5P_DEFAULT)) == 0) {
-    throw Failure("it is missing");
-  }
   Handle attribute(H5Aopen_by_name(file, owner.c_str(), key.c_str(), H5P_DEFAULT, H5P_DEFAULT));
   const Handle type(H5Aget_type(attribute));
-  if (H5Sget_simple_extent_npoints(Handle(H5Aget_space(attribute))) != 1 || H5Tget_class(type) != kind ||
-      H5Tis_variable_str(type) > 0) {
+  if (H5Tis_variable_str(type) > 0) throw Failure("it is not text of a fixed length");
+  if (H5Sget_simple_extent_npoints(Handle(H5Aget_space(attribute))) != 1 || H5Tget_class(type) != kind) {
     throw Failure("it is not one value of the right type");
   }
   return attribute;
@@ -80,7 +94,7 @@ std::string up_to_null(std::string_view padded) { return std::string(padded.subs
 
 File File::open(const parallel::Communicator& comm, const std::filesystem::path& path, const Format& format) {
   File result(std::unique_ptr<State>(new State{comm, path}));
-  // Each rank opens the file by itself, so that none waits inside HDF5 for one that has failed.
+  // Each opener opens the file by itself, so that none waits inside HDF5 for one that has failed.
   result.state_->attempt("", [&] {
     std::error_code error;
     if (!std::filesystem::is_regular_file(path, error)) {
@@ -101,73 +115,69 @@ File File::open(const parallel::Communicator& comm, const std::filesystem::path&
 }
 
 bool File::contains(const std::string& name) const {
-  bool found = false;
-  state_->attempt(name, [&] { found = exists(state_->file, name); });
-  return found;
+  return state_->find(name, [&] { return exists(state_->file, name); });
 }
 
 std::int64_t File::rows(const std::string& name) const {
-  std::int64_t rows = 0;
-  state_->attempt(name, [&] { rows = Table(state_->file, name).rows; });
-  return rows;
+  return state_->find(name, [&] { return Table(state_->file, name).rows; });
 }
 
 template <Number T>
 std::vector<T> File::read_rows(const std::string& name, std::int64_t first, std::int64_t count,
                                int columns) const {
-  std::vector<T> values;
+  const parallel::Communicator team = state_->openers.team();
+  parallel::PerRank<std::int64_t> wishes{{0, {first, count}}};
+  if (team.size() > 1) wishes = team.exchange(wishes);
+  parallel::PerRank<T> values;
   state_->attempt(name, [&] {
     const Table table(state_->file, name);
     table.expect(H5Tget_class(type_of<T>()), columns);
-    if (first < 0 || count < 0 || count > table.rows - first) {
-      throw Failure(
-          fmt::format("it has {} rows, but {} are needed from row {} on", table.rows, count, first));
-    }
-    if (count == 0) return;
-    values.resize(count * columns);
-    select_rows(table.space, first, count, columns);
-    checked(H5Dread(table.dataset, type_of<T>(), make_space(count, columns), table.space, refuse_overflow(),
-                    values.data()));
+    for (const auto& [rank, wish] : wishes) values[rank] = table.read<T>(wish[0], wish[1]);
   });
-  return values;
+  if (team.size() > 1) values = team.exchange(values);
+  return std::move(values[0]);
 }
 
 std::vector<std::string> File::read_texts(const std::string& name) const {
-  std::vector<std::string> texts;
-  state_->attempt(name, [&] {
+  return state_->find(name, [&] {
     const Table table(state_->file, name);
+    if (H5Tis_variable_str(table.type) > 0) throw Failure("its texts are not of a fixed length");
     table.expect(H5T_STRING, 1);
     const std::size_t width = H5Tget_size(table.type);
     std::string padded(table.rows * width, '\0');
     checked(H5Dread(table.dataset, table.type, H5S_ALL, H5S_ALL, H5P_DEFAULT, padded.data()));
+    std::vector<std::string> texts;
     for (std::size_t start = 0; start < padded.size(); start += width) {
       texts.push_back(up_to_null(std::string_view(padded).substr(start, width)));
     }
+    return texts;
   });
-  return texts;
+}
+
+bool File::has_attribute(const std::string& name) const {
+  return state_->find(name, [&] { return attribute_exists(state_->file, name); });
 }
 
 template <Number T>
 T File::attribute(const std::string& name) const {
-  std::conditional_t<std::integral<T>, std::int64_t, double> wide{};
-  state_->attempt(name, [&] {
+  return state_->find(name, [&] {
+    std::conditional_t<std::integral<T>, std::int64_t, double> wide{};
     const hid_t type = type_of<decltype(wide)>();
     checked(H5Aread(open_attribute(state_->file, name, H5Tget_class(type)), type, &wide));
     if (std::integral<T> && static_cast<T>(wide) != wide)
       throw Failure(fmt::format("{} is out of range", wide));
+    return static_cast<T>(wide);
   });
-  return static_cast<T>(wide);
 }
 
 std::string File::text_attribute(const std::string& name) const {
-  std::string padded;
-  state_->attempt(name, [&] {
+  return state_->find(name, [&] {
     const Handle attribute = open_attribute(state_->file, name, H5T_STRING);
     const Handle type(H5Aget_type(attribute));
-    padded.resize(H5Tget_size(type));
+    std::string padded(H5Tget_size(type), '\0');
     checked(H5Aread(attribute, type, padded.data()));
+    return up_to_null(padded);
   });
-  return up_to_null(padded);
 }
 
 template std::vector<double> File::read_rows(const std::string&, std::int64_t, std::int64_t, int) const;

@@ -89,6 +89,7 @@ bool exists(hid_t file, const std::string& path) {
 
 void File::State::attempt(const std::string& item, const std::function<void()>& work) {
   comm.agree([&] {
+    if (!openers.include_this_rank()) return;
     try {
       const StoreOptions options;
       LostWrites lost;

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "parallel/store/file.hpp"
+#include "parallel/store/openers.hpp"
 #include "parallel/store/partial_file.hpp"
 
 namespace kaname::store {
@@ -68,14 +69,24 @@ struct File::State {
   parallel::Communicator comm;
   std::filesystem::path path;
   bool writing = false;
+  Openers openers{comm};
   std::optional<PartialFile> disk;  ///< On the root, while writing.
   Handle file;
   std::vector<std::int64_t> bounds;  ///< Where the values of each table that was written start and end.
 
   ~State();
 
-  /// Runs `work` on all ranks, and turns a Failure on any into the user's error on all.
+  /// Runs `work` on the ranks that open the file, and turns a Failure on any into the user's error on all.
   void attempt(const std::string& item, const std::function<void()>& work);
+
+  /// As `attempt`, and gives all ranks what their opener found.
+  template <class Work>
+  auto find(const std::string& item, const Work& work) {
+    decltype(work()) found{};
+    attempt(item, [&] { found = work(); });
+    openers.team().broadcast(found);
+    return found;
+  }
 
   /// Creates or opens the file under its temporary name, to write. Collective.
   void start(PartialFile::Start how);

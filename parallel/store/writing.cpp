@@ -4,6 +4,7 @@
 #include <fstream>
 
 #include "core/error.hpp"
+#include "parallel/numbering.hpp"
 #include "parallel/store/state.hpp"
 
 namespace kaname::store {
@@ -58,7 +59,7 @@ void File::State::write_table(const std::string& name, hid_t type, const void* v
     select_rows(space, first, count, columns);
     checked(H5Dwrite(dataset, type, make_space(count, columns), space, H5P_DEFAULT, values));
   });
-  if (total == 0) return;
+  if (total == 0 || !openers.include_this_rank()) return;
   const auto offset = static_cast<std::int64_t>(H5Dget_offset(dataset));
   bounds.insert(bounds.end(), {offset, offset + bytes});
 }
@@ -86,7 +87,7 @@ void File::State::start(PartialFile::Start how) {
   });
   // MPI may hang if only some ranks can open a file.
   comm.agree([&] {
-    if (std::fstream(PartialFile::temporary_name(path)).is_open()) return;
+    if (!openers.include_this_rank() || std::fstream(PartialFile::temporary_name(path)).is_open()) return;
     throw OutputError(
         "{}: cannot be opened on rank {}: {}. Choose a place that all nodes share and may write.",
         path.string(), comm.rank(), std::strerror(errno));
@@ -96,7 +97,7 @@ void File::State::start(PartialFile::Start how) {
     // The 1.8 format has checksums on its records, and every HDF5 in use reads it.
     checked(H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18));
     checked(H5Pset_sieve_buf_size(access, 0));  // So that a write fails when it is made, not at closing.
-    if (comm.size() > 1) checked(H5Pset_fapl_mpio(access, comm.handle(), MPI_INFO_NULL));
+    if (openers.comm().size() > 1) checked(H5Pset_fapl_mpio(access, openers.comm().handle(), MPI_INFO_NULL));
     const std::filesystem::path name = PartialFile::temporary_name(path);
     file = Handle(fresh ? H5Fcreate(name.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access)
                         : H5Fopen(name.c_str(), H5F_ACC_RDWR, access));
@@ -124,6 +125,11 @@ File File::create(const parallel::Communicator& comm, const std::filesystem::pat
 
 template <Number T>
 void File::write(const std::string& name, std::span<const T> values, int columns) {
+  std::vector<T> of_team;
+  if (const parallel::Communicator team = state_->openers.team(); team.size() > 1) {
+    of_team = parallel::concatenate(team.exchange(parallel::PerRank<T>{{0, {values.begin(), values.end()}}}));
+    values = of_team;
+  }
   const std::int64_t count = std::ssize(values) / columns;
   const std::int64_t first = state_->comm.offset(count);
   state_->write_table(name, type_of<T>(), values.data(), first, count, state_->comm.sum(count), columns);

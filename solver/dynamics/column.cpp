@@ -15,9 +15,11 @@ void allocate_workspace(ColumnArrays& arrays) {
   arrays.accepted = Array<ColumnPoint>("column points", 2 * arrays.lines.size());
   arrays.trial = Array<ColumnPoint>("column points", 2 * arrays.lines.size());
   arrays.increment = Array<Triple<double>>("column increment", nodes);
-  arrays.residual = Array<double>("column residual", 3 * nodes);
-  arrays.change = Array<double>("column change", 3 * nodes);
-  arrays.band = Array<double>("column band", 3 * nodes * Band::width);
+  arrays.residual = Array<Triple<double>>("column residual", nodes);
+  arrays.change = Array<Triple<double>>("column change", nodes);
+  arrays.links = Array<chain::Link>("column links", arrays.lines.size());
+  arrays.middles = Array<chain::Pivot>("column pivots", arrays.lines.size());
+  arrays.joints = Array<chain::Pivot>("column pivots", arrays.lines.size());
 }
 
 }  // namespace
@@ -77,8 +79,12 @@ void Columns::advance(const Point& input) {
   arrays_->input = precision::bit_cast<Triple<double>>(input);
   const ColumnArrays arrays = *arrays_;
   const auto columns = static_cast<int>(arrays.searches.size());
-  precision::for_range(
-      "begin columns", 0, columns, KOKKOS_LAMBDA(int c) { arrays.begin_step(c); });
+  if (columns == 0) return;
+  const auto teams = Kokkos::Experimental::require(Kokkos::TeamPolicy<>(columns, Kokkos::AUTO),
+                                                   Kokkos::Experimental::WorkItemProperty::HintLightWeight);
+  ++precision::device_calls.launches;
+  Kokkos::parallel_for(
+      "begin columns", teams, KOKKOS_LAMBDA(const ColumnArrays::Team& team) { arrays.begin_step(team); });
   for (int sweep = 0, unfinished = columns; unfinished > 0; ++sweep) {
     if (sweep == max_sweeps) {
       throw SolutionError(
@@ -92,9 +98,12 @@ void Columns::advance(const Point& input) {
     precision::for_range(
         "linearise columns", 0, static_cast<int>(arrays.lines.size()),
         KOKKOS_LAMBDA(int e) { arrays.linearise(e); });
-    Kokkos::parallel_reduce(
-        "solve columns", precision::range_policy(0, columns),
-        KOKKOS_LAMBDA(int c, int& count) { count += arrays.improve(c) ? 1 : 0; }, unfinished);
+    precision::reduce(
+        "solve columns", teams,
+        KOKKOS_LAMBDA(const ColumnArrays::Team& team, int& count) {
+          if (arrays.improve(team) && team.team_rank() == 0) ++count;
+        },
+        unfinished);
   }
   for (const auto& law : laws_.all) law->strain(arrays.soil, true);
   std::swap(arrays_->accepted, arrays_->trial);

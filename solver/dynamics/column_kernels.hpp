@@ -1,9 +1,10 @@
 #pragma once
 
+#include "solver/dynamics/chain.hpp"
 #include "solver/dynamics/column.hpp"
 
-/// Newton's iteration on the free-field columns: lines are linearised side by side, and then each column
-/// solves its own banded system.
+/// Newton's iteration on the free-field columns: lines are linearised side by side, and then a team of
+/// threads solves each column's system.
 namespace kaname::dynamics {
 
 struct ColumnLine {
@@ -15,7 +16,7 @@ struct ColumnLine {
 /// A line's out-of-balance force at a trial increment, and its derivative.
 struct LineTerms {
   Triple<double> force[3]{};
-  double tangent[9][9]{};
+  chain::Block tangent[3][3];
   double scale = 0;  ///< The largest of the forces that cancel in the residual.
 
   KANAME_INLINE void add(int node, const Triple<double>& term) {
@@ -34,38 +35,9 @@ struct ColumnSearch {
   bool done = false;
 };
 
-/// The lower band of a symmetric matrix whose unknowns meet those of two further nodes.
-struct Band {
-  static constexpr int width = 9;
-  double* entries;
-  int size;
-
-  KANAME_INLINE double& operator()(int row, int column) const { return entries[row * width + row - column]; }
-  KANAME_INLINE static int first_column(int row) { return row < width ? 0 : row - width + 1; }
-
-  /// Replaces the matrix with its L D L^T, and x with the solution for the right-hand side x.
-  KANAME_INLINE void solve(double* x) const {
-    const Band& a = *this;
-    for (int i = 0; i < size; ++i) {
-      for (int j = first_column(i); j < i; ++j) {
-        for (int k = first_column(i); k < j; ++k) a(i, j) -= a(i, k) * a(j, k);
-      }
-      for (int j = first_column(i); j < i; ++j) {
-        const double factor = a(i, j) / a(j, j);
-        a(i, i) -= factor * a(i, j);
-        a(i, j) = factor;
-        x[i] -= factor * x[j];
-      }
-    }
-    for (int i = 0; i < size; ++i) x[i] /= a(i, i);
-    for (int i = size - 1; i > 0; --i) {
-      for (int j = first_column(i); j < i; ++j) x[j] -= a(i, j) * x[i];
-    }
-  }
-};
-
 struct ColumnArrays {
   using Vector = Triple<double>;
+  using Team = Kokkos::TeamPolicy<>::member_type;  ///< One for each column.
 
   fem::TimeRule rule;
   double decay[materials::mechanisms]{};
@@ -78,15 +50,16 @@ struct ColumnArrays {
   precision::Array<ColumnSearch> searches;
   precision::Array<ColumnPoint> accepted, trial;
   precision::Array<fem::Rates<Vector>> rates;
-  precision::Array<Vector> increment;
-  precision::Array<double> residual, change, band;
+  precision::Array<Vector> increment, residual, change;
+  precision::Array<chain::Link> links;
+  precision::Array<chain::Pivot> middles, joints;  ///< Of the node within each line, and the one under it.
 
-  KANAME_INLINE void begin_step(int column) const {
-    ColumnSearch& search = searches(column);
-    search.length = 0;
-    search.done = false;
-    for (int n = first_node(column); n < end_node(column); ++n)
-      increment(n) = (rates(n).velocity + rates(n).acceleration * (rule.step() / 2)) * rule.step();
+  KANAME_INLINE void begin_step(const Team& team) const {
+    const int column = team.league_rank();
+    for_nodes(team, [&](int n) { increment(n) = rule.guess(rates(n)); });
+    if (team.team_rank() > 0) return;
+    searches(column).length = 0;
+    searches(column).done = false;
   }
 
   /// Gives a Gauss point the strain of the increment, for its law to try.
@@ -110,28 +83,23 @@ struct ColumnArrays {
   }
 
   /// Moves a column's increment on, or ends its step. Returns whether it has to be linearised again.
-  KANAME_INLINE bool improve(int column) const {
-    ColumnSearch& search = searches(column);
+  KANAME_INLINE bool improve(const Team& team) const {
+    ColumnSearch search = searches(team.league_rank());
     if (search.done) return false;
-    const double scale = sum_residual(column);
+    const double scale = sum_residual(team);
     // A soft tangent overshoots where the soil unloads.
-    if (search.length > 1e-6 && along_change(column) < -search.descent / 2) {
-      move(column, -(search.length /= 2));
-      return true;
+    if (search.length > 1e-6 && along_change(team) < -search.descent / 2) {
+      move(team, -(search.length /= 2));
+    } else if (unbalanced_nodes(team, 1e-10 * scale) == 0) {
+      for_nodes(team, [&](int n) { rates(n) = rule.after(rates(n), increment(n)); });
+      search.done = true;
+    } else {
+      find_change(team);
+      search.descent = along_change(team);
+      move(team, search.length = 1);
     }
-    search.done = true;
-    for (int i = 3 * first_node(column); i < 3 * end_node(column); ++i) {
-      change(i) = residual(i);
-      if (!(std::fabs(residual(i)) <= 1e-10 * scale)) search.done = false;
-    }
-    if (search.done) {
-      end_step(column);
-      return false;
-    }
-    sum_tangent(column).solve(&change(3 * first_node(column)));
-    search.descent = along_change(column);
-    move(column, search.length = 1);
-    return true;
+    if (team.team_rank() == 0) searches(team.league_rank()) = search;
+    return !search.done;
   }
 
  private:
@@ -194,7 +162,7 @@ struct ColumnArrays {
     for (int axes = 0; axes < 9; ++axes) {
       const double k = weight * stiffness(of_line, soil.points(2 * e + q).change, axes / 3, axes % 3);
       for (int nodes = 0; nodes < 9; ++nodes)
-        sum.tangent[nodes / 3 * 3 + axes / 3][nodes % 3 * 3 + axes % 3] +=
+        sum.tangent[nodes / 3][nodes % 3].rows[axes / 3][axes % 3] +=
             slopes[nodes / 3] * slopes[nodes % 3] * k;
     }
   }
@@ -209,58 +177,94 @@ struct ColumnArrays {
         const int n = 2 * e + line.column + b;
         sum.add(a, increment(n) * (-mass * rule.mass_weight()));
         sum.add(a, (rule.after(rates(n), Vector{}).acceleration + (rigid ? input : Vector{})) * -mass);
-        for (int c = 0; c < 3; ++c) sum.tangent[3 * a + c][3 * b + c] += mass * rule.mass_weight();
+        for (int c = 0; c < 3; ++c) sum.tangent[a][b].rows[c][c] += mass * rule.mass_weight();
       }
     }
+  }
+
+  /// Ends when all of the team have.
+  template <class Work>
+  KANAME_INLINE void for_nodes(const Team& team, const Work& work) const {
+    Kokkos::parallel_for(
+        Kokkos::TeamThreadRange(team, first_node(team.league_rank()), end_node(team.league_rank())), work);
+    team.team_barrier();
+  }
+
+  template <class Term>
+  KANAME_INLINE double sum_nodes(const Team& team, const Term& term) const {
+    double total = 0;
+    Kokkos::parallel_reduce(
+        Kokkos::TeamThreadRange(team, first_node(team.league_rank()), end_node(team.league_rank())),
+        [&](int n, double& sum) { sum += term(n); }, total);
+    return total;
+  }
+
+  KANAME_INLINE Vector dashpot_force(int column) const {
+    const int base = first_node(column);
+    const Vector slip = input - rule.after(rates(base), increment(base)).velocity;
+    const Vector& impedance = searches(column).impedance;
+    return {impedance[0] * slip[0], impedance[1] * slip[1], impedance[2] * slip[2]};
   }
 
   /// Returns the size of its terms, kept clear of underflow.
-  KANAME_INLINE double sum_residual(int column) const {
+  KANAME_INLINE double sum_residual(const Team& team) const {
+    const int column = team.league_rank();
     const ColumnSearch& search = searches(column);
-    const int base = first_node(column);
-    double* r = &residual(3 * base);
-    double scale = 1e-100;
-    for (int i = 0; i < 6 * search.lines + 3; ++i) r[i] = 0;
-    for (int e = 0; e < search.lines; ++e) {
-      const LineTerms& line = terms(search.first_line + e);
-      scale = precision::max(scale, line.scale);
-      for (int i = 0; i < 9; ++i) r[6 * e + i] += line.force[i / 3][i % 3];
-    }
-    const Vector slip = input - rule.after(rates(base), increment(base)).velocity;
-    for (int c = 0; c < 3; ++c) {
-      r[c] = rigid ? 0 : r[c] + search.impedance[c] * slip[c];
+    for_nodes(team, [&](int n) {
+      const int place = n - first_node(column);
+      const int e = search.first_line + place / 2;
+      Vector sum = place < 2 * search.lines ? terms(e).force[place % 2] : Vector{};
+      if (place > 0 && place % 2 == 0) sum = sum + terms(e - 1).force[2];
+      residual(n) = place > 0 ? sum : rigid ? Vector{} : sum + dashpot_force(column);
+    });
+    double scale = 0;
+    Kokkos::parallel_reduce(
+        Kokkos::TeamThreadRange(team, search.lines),
+        [&](int e, double& most) { most = precision::max(most, terms(search.first_line + e).scale); },
+        Kokkos::Max<double>(scale));
+    for (int c = 0; c < 3; ++c)
       scale = precision::max(scale, rounded_share * search.impedance[c] * std::fabs(input[c]));
-    }
-    return scale;
+    return precision::max(scale, 1e-100);
   }
 
-  KANAME_INLINE Band sum_tangent(int column) const {
+  KANAME_INLINE double unbalanced_nodes(const Team& team, double limit) const {
+    return sum_nodes(team, [&](int n) {
+      const Vector& r = residual(n);
+      return std::fabs(r[0]) <= limit && std::fabs(r[1]) <= limit && std::fabs(r[2]) <= limit ? 0 : 1;
+    });
+  }
+
+  KANAME_INLINE void find_change(const Team& team) const {
+    const int column = team.league_rank();
     const ColumnSearch& search = searches(column);
-    const Band matrix{&band(Band::width * 3 * first_node(column)), 6 * search.lines + 3};
-    for (int i = 0; i < Band::width * matrix.size; ++i) matrix.entries[i] = 0;
-    for (int e = 0; e < search.lines; ++e) {
-      for (int i = 0; i < 9; ++i) {
-        for (int j = rigid && e == 0 ? 3 : 0; j <= i; ++j)
-          matrix(6 * e + i, 6 * e + j) += terms(search.first_line + e).tangent[i][j];
-      }
-    }
-    for (int c = 0; c < 3; ++c) matrix(c, c) += rigid ? 1 : rule.damping_weight() * search.impedance[c];
-    return matrix;
+    const auto lines_of_column =
+        Kokkos::TeamThreadRange(team, search.first_line, search.first_line + search.lines);
+    Kokkos::parallel_for(lines_of_column, [&](int e) {
+      const auto& k = terms(e).tangent;
+      const Vector* r = &residual(2 * e + column);
+      const bool is_lowest = e == search.first_line;
+      chain::Link link{k[0][0], k[0][2], k[2][2], is_lowest ? r[0] : Vector{}, r[2]};
+      for (int c = 0; is_lowest && c < 3; ++c)
+        link.lower.rows[c][c] += rule.damping_weight() * search.impedance[c];
+      middles(e) = chain::eliminate(k[1][0], k[1][1], k[1][2], r[1], link);
+      links(e) = link;
+    });
+    team.team_barrier();
+    chain::solve(team, search.lines, rigid, &links(search.first_line), &joints(search.first_line),
+                 &change(first_node(column)));
+    Kokkos::parallel_for(lines_of_column, [&](int e) {
+      Vector* x = &change(2 * e + column);
+      x[1] = middles(e).solution(x[0], x[2]);
+    });
+    team.team_barrier();
   }
 
-  KANAME_INLINE double along_change(int column) const {
-    double sum = 0;
-    for (int i = 3 * first_node(column); i < 3 * end_node(column); ++i) sum += change(i) * residual(i);
-    return sum;
+  KANAME_INLINE double along_change(const Team& team) const {
+    return sum_nodes(team, [&](int n) { return dot(change(n), residual(n)); });
   }
 
-  KANAME_INLINE void move(int column, double share) const {
-    for (int i = 3 * first_node(column); i < 3 * end_node(column); ++i)
-      increment(i / 3)[i % 3] += share * change(i);
-  }
-
-  KANAME_INLINE void end_step(int column) const {
-    for (int n = first_node(column); n < end_node(column); ++n) rates(n) = rule.after(rates(n), increment(n));
+  KANAME_INLINE void move(const Team& team, double share) const {
+    for_nodes(team, [&](int n) { increment(n) = increment(n) + change(n) * share; });
   }
 };
 

@@ -1,5 +1,6 @@
 #include "solver/dynamics/motion_gauges.hpp"
 
+#include "precision/delivery.hpp"
 #include "solver/dynamics/gauge_terms.hpp"
 #include "solver/dynamics/nodal_motion.hpp"
 #include "solver/fem/probe.hpp"
@@ -36,7 +37,7 @@ struct MotionGauges::Parts {
   parallel::Collector collector;
   precision::Array<int> starts;
   precision::Array<NodeWeight> terms;
-  precision::Array<double> values;
+  precision::Delivery values;
 };
 
 MotionGauges::MotionGauges(const State& state, std::span<const Point> points) {
@@ -50,22 +51,26 @@ MotionGauges::MotionGauges(const State& state, std::span<const Point> points) {
       terms.push_back({term.node, term.value});
     }
   }
-  parts_ = std::make_unique<Parts>(
-      Parts{state,
-            located.point_is_inside,
-            {model.level.comm(), runs.gauges, points.size()},
-            precision::upload("gauge starts", runs.starts),
-            precision::upload("gauge nodes", terms),
-            precision::Array<double>("gauge motion", motion_values * runs.gauges.size())});
+  parts_ =
+      std::make_unique<Parts>(Parts{state,
+                                    located.point_is_inside,
+                                    {model.level.comm(), runs.gauges, points.size()},
+                                    precision::upload("gauge starts", runs.starts),
+                                    precision::upload("gauge nodes", terms),
+                                    precision::Delivery("gauge motion", motion_values * runs.gauges.size())});
 }
 
 MotionGauges::~MotionGauges() = default;
 
 bool MotionGauges::is_inside(std::size_t point) const { return parts_->point_is_inside[point]; }
 
-std::vector<Motion> MotionGauges::read(const CutOff* cut_off) const {
-  interpolate_motion({parts_->state, cut_off}, parts_->starts, parts_->terms, parts_->values);
-  const std::vector<double> table = parts_->collector.sum(precision::download(parts_->values), motion_values);
+void MotionGauges::measure(const CutOff* cut_off) const {
+  interpolate_motion({parts_->state, cut_off}, parts_->starts, parts_->terms, parts_->values.for_kernels());
+  parts_->values.send();
+}
+
+std::vector<Motion> MotionGauges::read() const {
+  const std::vector<double> table = parts_->collector.sum(parts_->values.receive(), motion_values);
   std::vector<Motion> motions;
   for (std::size_t i = 0; i < table.size(); i += motion_values) {
     const double* v = &table[i];

@@ -20,8 +20,10 @@ class MotionGauges {
   ~MotionGauges();
 
   bool is_inside(std::size_t point) const;
-  /// The accelerations are the cut-off's, if one is given.
-  std::vector<Motion> read(const CutOff* cut_off = nullptr) const;
+  /// Takes readings, without waiting for them. The accelerations are the cut-off's, if one is given.
+  void measure(const CutOff* cut_off = nullptr) const;
+  /// The last ones.
+  std::vector<Motion> read() const;
 
  private:
   struct Parts;

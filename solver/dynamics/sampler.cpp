@@ -27,6 +27,7 @@ bool Sampler::watch(const Point& at) {
 }
 
 std::vector<Motion> Sampler::sample() const {
+  for (const auto& gauge : watched_) gauge->measure();
   std::vector<Motion> samples;
   for (const auto& gauge : watched_) std::ranges::copy(gauge->read(), std::back_inserter(samples));
   state_.model.level.comm().broadcast(samples);

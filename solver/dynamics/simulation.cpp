@@ -34,8 +34,7 @@ struct Simulation::Parts {
   Parts(const parallel::Communicator& comm, Problem problem)
       : model(comm, std::move(problem)),
         selection(region::tied_alike(model.level, region::select(comm, model.body, model.problem.solver))),
-        solver(model.body, model.level, model.problem.solver, selection.vertex_is_chosen,
-               selection.vertex_in_zone),
+        solver(model.body, model.level, model.problem.solver, selection.placement),
         stepper(model, solver),
         sampler(stepper.state()),
         node_count(comm.sum(std::int64_t{model.places.dof_map().owned})) {}

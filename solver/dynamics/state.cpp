@@ -75,7 +75,7 @@ void State::guess_last(const precision::MultiVector& increments) const {
       "guess increment", velocity.items(), KOKKOS_LAMBDA(int i) {
         auto rates = now.load(i);
         for (int k = 0; k < last; ++k) rates = rule.after(rates, increments[k].load(i));
-        increments[last].store(i, (rates.velocity + rates.acceleration * (rule.step() / 2)) * rule.step());
+        increments[last].store(i, rule.guess(rates));
       });
   parallel::count_work((9.0 + 45 * last) * velocity.items(), (4 + last) * velocity.bytes());
 }

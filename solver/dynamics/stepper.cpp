@@ -14,6 +14,8 @@ using precision::allocate;
 using precision::Field;
 using precision::Sums;
 
+constexpr double finest_for_a_guess = 1e-7;
+
 }  // namespace
 
 Stepper::Stepper(const Model& model, multigrid::Solver& solver)
@@ -41,6 +43,22 @@ const Field<double>& Stepper::next_load() {
   return residual_[0];
 }
 
+Stepper::Guess Stepper::next_guess() {
+  const double load = krylov::norm_of(model_.level.space(), next_load());
+  evaluate_guess();
+  return {residual_[0], guess_norm_, accepted_residual(load)};
+}
+
+// In a window the step has long left its guess behind, and that stood on steps that had not converged.
+void Stepper::evaluate_guess() {
+  state_.guess_last(correction_.first(1));
+  std::swap(trial_.increment[0], correction_[0]);
+  trial_.is_rough = false;
+  evaluate(false);
+  std::swap(trial_.increment[0], correction_[0]);
+  guess_norm_ = norms_[0];
+}
+
 void Stepper::advance() {
   // The squares of a smaller load would underflow.
   constexpr double least_load = 1e-100;
@@ -66,20 +84,23 @@ double Stepper::find_equilibrium(double load) {
       [&](const auto& in, const auto& out) { state_.all_terms.apply_tangent(in, out); });
   const bool is_linear = !state_.solid.yields() && window_ == 1;
 
-  const bool may_be_rough = !is_linear && window_ == 1 && !precision::gpu_shape;
+  const bool may_be_rough = !is_linear && !precision::gpu_shape;
+  if (window_ > 1 && settings.guess_tolerance < 1 && settings.tolerance > finest_for_a_guess)
+    evaluate_guess();
   trial_.is_rough = may_be_rough;
   evaluate(true);
   if (!(norms_[0] <= 1e3 * load)) {
     for (int k = 0; k < window_; ++k) trial_.increment[k].set_zero();
     evaluate(true);
   }
-  for (int k = 0; k < window_; ++k) guess_norms_[k] = guess_norms_[k] > 0 ? guess_norms_[k] : norms_[k];
+  if (window_ == 1) guess_norm_ = norms_[0];
   const double accepted = accepted_residual(load);
   // Block Jacobi leaves its residual in the smoothest modes, where it means four times the error in the
   // motion.
   const double aim = (settings.design == multigrid::Design::jacobi ? 0.25 : 0.9) * accepted;
   for (int iteration = 0; !is_accepted(accepted); ++iteration, ++newton_iterations_) {
     if (!std::isfinite(norms_[0])) fail(load, "its residual is not finite");
+    if (norms_.count < window_) evaluate(true);
     if (iteration == max_newton_iterations) fail(load, "the nonlinear iteration does not converge");
     double rough = is_linear ? 0 : std::pow(settings.newton_tolerance, 1.0 / window_) * norms_[0];
     const bool is_last = rough < 3 * accepted;
@@ -103,10 +124,9 @@ double Stepper::find_equilibrium(double load) {
 // The load is mostly momentum. What the guess leaves is the change of acceleration, whose error counts. Where
 // that is little, motion is slow beside the step, and the errors of many steps add up: hence the power.
 double Stepper::accepted_residual(double load) const {
-  constexpr double finest_for_a_guess = 1e-7;
   const multigrid::Settings& settings = solver_.settings();
   const double of_guess = std::max(finest_for_a_guess * load,
-                                   settings.guess_tolerance * std::pow(guess_norms_[0] / load, 1.5) * load);
+                                   settings.guess_tolerance * std::pow(guess_norm_ / load, 1.5) * load);
   return settings.guess_tolerance < 1 ? std::min(settings.tolerance * load, of_guess)
                                       : settings.tolerance * load;
 }
@@ -117,11 +137,12 @@ bool Stepper::is_accepted(double residual) {
 }
 
 void Stepper::evaluate(bool keep_tangent) {
-  state_.complete_trial(trial_, inputs_);
+  const int steps = keep_tangent ? window_ : 1;
+  state_.complete_trial({trial_.increment.first(steps), trial_.velocity, trial_.acceleration}, inputs_);
   trial_.keeps_tangent = keep_tangent;
-  state_.all_terms.forces(trial_, forces_);
-  for (int k = 0; k < window_; ++k) combine(residual_[k], 1, unbalanced_[k], -1, forces_[k]);
-  norms_ = krylov::norms_of(model_.level.space(), residual_);
+  state_.all_terms.forces(trial_, forces_.first(steps));
+  for (int k = 0; k < steps; ++k) combine(residual_[k], 1, unbalanced_[k], -1, forces_[k]);
+  norms_ = krylov::norms_of(model_.level.space(), residual_.first(steps));
 }
 
 // The step minimises a convex energy whose slope along the correction is -correction . residual. Where soil
@@ -148,8 +169,6 @@ void Stepper::slide_window() {
   precision::MultiVector& increments = trial_.increment;
   std::rotate(increments.of, increments.of + 1, increments.of + window_);
   state_.guess_last(increments);
-  std::shift_left(guess_norms_.of, guess_norms_.of + window_, 1);
-  guess_norms_[window_ - 1] = 0;
   std::shift_left(inputs_.of, inputs_.of + inputs_.count--, 1);
 }
 

@@ -20,6 +20,15 @@ class Stepper {
   /// The next step's load b, on the free nodes. Collective.
   const precision::Field<double>& next_load();
 
+  /// What the next step's first guess leaves, and the norm at which that step would be accepted.
+  struct Guess {
+    precision::Field<double> residual;  ///< Until the next call.
+    double norm = 0;
+    double accepted = 0;
+  };
+  /// Collective.
+  Guess next_guess();
+
   /// Saves the state, or restores it before the first step. Collective.
   void serialize(store::Archive& archive);
 
@@ -33,7 +42,9 @@ class Stepper {
   double accepted_residual(double load) const;
   /// Only ever on a residual in FP64.
   bool is_accepted(double residual);
+  /// Without the tangent, of the current step alone.
   void evaluate(bool keep_tangent);
+  void evaluate_guess();
   void move_along_correction(bool keep_tangent);
   void slide_window();
   [[noreturn]] void fail(double load, std::string_view cause) const;
@@ -50,7 +61,7 @@ class Stepper {
   precision::MultiVector residual_;
   precision::MultiVector correction_;
   krylov::ColumnNumbers norms_;
-  krylov::ColumnNumbers guess_norms_;  ///< Of each step as it entered the window; 0 until known.
+  double guess_norm_ = 0;
   std::int64_t newton_iterations_ = 0;
   double max_residual_ = 0;
 };

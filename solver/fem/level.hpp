@@ -94,19 +94,17 @@ class Level {
     return 1.0 * element_count_ * (dof_map_.nodes_each * sizeof(int) + 10 * sizeof(Real));
   }
 
-  /// Sets `sums` to what `add(set)` adds on all ranks, and to zero at fixed nodes. The interior set and
-  /// then `overlap` run while the halo travels. Collective.
+  /// Has `work(set)` make this rank's part of `sums`, and adds up all ranks'. The interior set and then
+  /// `overlap` run while the halo travels. Collective.
   template <class Real, int W>
   void accumulate(const precision::PerColumn<precision::Sums<Real, W>>& sums, precision::Format wire,
-                  std::invocable<ElementSet> auto&& add, std::invocable auto&& overlap) const {
-    for (int k = 0; k < sums.count; ++k) sums[k].set_zero();
-    add(ElementSet::interface);
+                  std::invocable<ElementSet> auto&& work, std::invocable auto&& overlap) const {
+    work(ElementSet::interface);
     halo_.sum(sums, wire, [&] {
       parallel::note(parallel::Event::elements);
-      add(ElementSet::interior);
+      work(ElementSet::interior);
       overlap();
     });
-    clear_fixed(sums);
   }
 
   /// Completes sums that each rank has made of its own contributions. Collective.

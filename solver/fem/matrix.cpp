@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <numeric>
+#include <unordered_map>
 
 namespace kaname::fem {
 namespace {
@@ -74,24 +75,32 @@ Point dashpot_block(const Body& body, const Dashpot& dashpot, int face_nodes, in
   return body.rule.damping_weight() * weight * dashpot.viscosity;
 }
 
+struct RowAssembler::Tables {
+  Tables(const Body& body, const DofMap& dof_map)
+      : use_starts(dof_map.nodes() + 1), uses(dof_map.element_to_nodes.size()) {
+    for (std::size_t e = 0; e < body.mesh.elements.size(); ++e) shapes.emplace_back(body.mesh.corners(e));
+    for (const int node : dof_map.element_to_nodes) ++use_starts[node];
+    std::partial_sum(use_starts.begin(), use_starts.end(), use_starts.begin());
+    for (int e = 0; e < shapes.size(); ++e) {
+      for (int a = 0; a < dof_map.nodes_each; ++a) uses[--use_starts[dof_map.nodes_of(e)[a]]] = {e, a};
+    }
+    for (int d = 0; d < body.dashpots.size(); ++d) {
+      const std::vector<int> nodes = dof_map.face_nodes(body.dashpots[d].element, body.dashpots[d].corners);
+      for (int a = 0; a < nodes.size(); ++a) node_to_dashpots.emplace(nodes[a], 6 * d + a);
+    }
+  }
+
+  std::vector<Shape> shapes;
+  std::vector<std::int64_t> use_starts;
+  std::vector<std::pair<int, int>> uses;  ///< Each node's elements, and its place in them.
+  std::unordered_multimap<int, int> node_to_dashpots;
+};
+
 RowAssembler::RowAssembler(const Body& body, const DofMap& dof_map)
     : body_(body),
       dof_map_(dof_map),
-      use_starts_(dof_map.nodes() + 1),
-      uses_(dof_map.element_to_nodes.size()),
-      column_to_entry_(dof_map.nodes(), -1) {
-  for (std::size_t e = 0; e < body.mesh.elements.size(); ++e) shapes_.emplace_back(body.mesh.corners(e));
-  for (int node = 0; node < dof_map.nodes(); ++node) node_to_held_.push_back(held_axes(body, dof_map, node));
-  for (const int node : dof_map.element_to_nodes) ++use_starts_[node];
-  std::partial_sum(use_starts_.begin(), use_starts_.end(), use_starts_.begin());
-  for (int e = 0; e < shapes_.size(); ++e) {
-    for (int a = 0; a < dof_map.nodes_each; ++a) uses_[--use_starts_[dof_map.nodes_of(e)[a]]] = {e, a};
-  }
-  for (int d = 0; d < body.dashpots.size(); ++d) {
-    const std::vector<int> nodes = dof_map.face_nodes(body.dashpots[d].element, body.dashpots[d].corners);
-    for (int a = 0; a < nodes.size(); ++a) node_to_dashpots_.emplace(nodes[a], 6 * d + a);
-  }
-}
+      tables_(std::make_shared<Tables>(body, dof_map)),
+      column_to_entry_(dof_map.nodes(), -1) {}
 
 inline void RowAssembler::add(int column, const Block& block) {
   if (column_to_entry_[column] < 0) {
@@ -106,17 +115,18 @@ inline void RowAssembler::add(int column, const Block& block) {
 
 KANAME_FLATTEN std::span<const RowAssembler::Entry> RowAssembler::row(int node,
                                                                       std::span<const Entry> extra) {
+  const Tables& tables = *tables_;
   entries_.clear();
-  for (std::int64_t use = use_starts_[node]; use < use_starts_[node + 1]; ++use) {
-    const auto [e, a] = uses_[use];
-    const ElementRow element(shapes_[e], body_.moduli[body_.mesh.element_to_material[e]], dof_map_.nodes_each,
-                             a);
+  for (std::int64_t use = tables.use_starts[node]; use < tables.use_starts[node + 1]; ++use) {
+    const auto [e, a] = tables.uses[use];
+    const ElementRow element(tables.shapes[e], body_.moduli[body_.mesh.element_to_material[e]],
+                             dof_map_.nodes_each, a);
     KANAME_UNROLL
     for (int b = 0; b < 10; ++b) {
       if (b < dof_map_.nodes_each) add(dof_map_.nodes_of(e)[b], element.block(b));
     }
   }
-  for (auto [at, end] = node_to_dashpots_.equal_range(node); at != end; ++at) {
+  for (auto [at, end] = tables.node_to_dashpots.equal_range(node); at != end; ++at) {
     const Dashpot& dashpot = body_.dashpots[at->second / 6];
     const std::vector<int> nodes = dof_map_.face_nodes(dashpot.element, dashpot.corners);
     for (int b = 0; b < nodes.size(); ++b) {
@@ -125,13 +135,7 @@ KANAME_FLATTEN std::span<const RowAssembler::Entry> RowAssembler::row(int node,
     }
   }
   for (const Entry& entry : extra) add(entry.column, entry.block);
-  for (auto& [column, block] : entries_) {
-    column_to_entry_[column] = -1;
-    for (int i = 0; (node_to_held_[node] | node_to_held_[column]) != 0 && i < 9; ++i) {
-      if (has_axis(node_to_held_[node], i / 3) || has_axis(node_to_held_[column], i % 3))
-        block[i] = column == node && i % 4 == 0 ? 1 : 0;
-    }
-  }
+  for (const Entry& entry : entries_) column_to_entry_[entry.column] = -1;
   return entries_;
 }
 
@@ -143,7 +147,12 @@ BlockMatrix assemble(const Body& body, const DofMap& dof_map) {
     const auto entries = assembler.row(node);
     row.assign(entries.begin(), entries.end());
     std::ranges::sort(row, {}, &RowAssembler::Entry::column);
-    for (const auto& [column, block] : row) {
+    const Axes held = held_axes(body, dof_map, node);
+    for (auto& [column, block] : row) {
+      const Axes others = held_axes(body, dof_map, column);
+      for (int i = 0; i < 9; ++i) {
+        if (has_axis(held, i / 3) || has_axis(others, i % 3)) block[i] = column == node && i % 4 == 0 ? 1 : 0;
+      }
       matrix.columns.push_back(column);
       matrix.blocks.push_back(block);
     }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <array>
-#include <unordered_map>
+#include <memory>
 #include <vector>
 
 #include "solver/fem/dof_map.hpp"
@@ -39,7 +39,8 @@ struct BlockMatrix {
   std::vector<Block> blocks;
 };
 
-/// This rank's contribution to the operator, a row at a time. Held axes get the identity's rows and columns.
+/// This rank's contribution to the operator, a row at a time, as if nothing were held. Copies share all
+/// but the last row, so each thread can have one.
 class RowAssembler {
  public:
   struct Entry {
@@ -55,18 +56,16 @@ class RowAssembler {
  private:
   void add(int column, const Block& block);
 
+  struct Tables;
+
   const Body& body_;
   const DofMap& dof_map_;
-  std::vector<Shape> shapes_;
-  std::vector<std::int64_t> use_starts_;
-  std::vector<std::pair<int, int>> uses_;  ///< Each node's elements, and its place in them.
-  std::unordered_multimap<int, int> node_to_dashpots_;
-  std::vector<Axes> node_to_held_;
+  std::shared_ptr<const Tables> tables_;
   std::vector<int> column_to_entry_;
   std::vector<Entry> entries_;
 };
 
-/// All its rows.
+/// All its rows. Held axes get the identity's rows and columns.
 BlockMatrix assemble(const Body& body, const DofMap& dof_map);
 
 }  // namespace kaname::fem

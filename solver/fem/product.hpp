@@ -18,9 +18,14 @@ struct Product {
   using In = precision::Field<Storage, W>;
   using Out = precision::Sums<precision::RealOf<Storage>, W>;
 
-  /// out = (K + c C + m M) in, with the time rule's weights, element by element, with elastic K. `in` must be
-  /// zero at fixed nodes. `overlap` runs while the halo travels. Collective.
+  /// out = (K + c C + m M) in, with the time rule's weights, element by element, with elastic K, and zero
+  /// at fixed nodes. `overlap` runs while the halo travels. Collective.
   static void apply(
+      const Level& level, ProductFormats formats, const In& in, const Out& out,
+      const std::function<void()>& overlap = [] {});
+
+  /// The same for an `out` that is zero already.
+  static void apply_to_zeros(
       const Level& level, ProductFormats formats, const In& in, const Out& out,
       const std::function<void()>& overlap = [] {});
 

@@ -57,6 +57,40 @@ struct ElementLanes {
     for (int n = 0; n < N; ++n)
       out.add(nodes + n * batch_size, precision::recast<precision::Lanes<Real>>(f[n]), vector);
   }
+
+#ifdef KANAME_SVE
+  /// Most of SVE's instructions add forces lane by lane. A node's two vectors lie side by side, and can share
+  /// those.
+  static constexpr bool adds_pairs = In::width == 2 && std::is_same_v<Real, float>;
+
+  template <class V>
+  KANAME_INLINE void add_pair(int slot, const Triple<V> (&f)[2][N]) const {
+    using Quad = precision::Lanes<float, 4>;
+    for (int n = 0; n < N; ++n) {
+      Triple<V> low, high;
+      KANAME_UNROLL
+      for (int c = 0; c < 3; ++c) {
+        low[c] = svzip1_f32(f[0][n][c], f[1][n][c]);
+        high[c] = svzip2_f32(f[0][n][c], f[1][n][c]);
+      }
+      Quad items[2 * L];
+      precision::sve::store_triples<4>(reinterpret_cast<float*>(items), low);
+      precision::sve::store_triples<4>(reinterpret_cast<float*>(items + L), high);
+      const int* nodes = slot_to_nodes.at(slot, n);
+      float* const first = out.at(0);
+      KANAME_UNROLL
+      for (int l = 0; l < L; ++l) {
+        float* to = first + std::ptrdiff_t{nodes[l]} * 8;
+        const Quad sums[2] = {precision::load<Quad>(to) + items[2 * l],
+                              precision::load<Quad>(to + 4) + items[2 * l + 1]};
+        precision::store(to, sums[0]);
+        precision::store(to + 4, sums[1]);
+      }
+    }
+  }
+#else
+  static constexpr bool adds_pairs = false;
+#endif
 };
 
 template <int N, class Arithmetic, class In, class Out>
@@ -66,16 +100,18 @@ struct ElementKernel : ElementLanes<N, In, Out> {
 
   KANAME_INLINE void operator()(int slot) const {
     const auto element = Base::element(slot);
+    Triple<precision::Lanes<Real>> f[Base::adds_pairs ? 2 : 1][N];
     for (int vector = 0; vector < In::width; vector += Base::Deal::vectors) {
-      Triple<precision::Lanes<Real>> u[N], f[N];
+      Triple<precision::Lanes<Real>> u[N];
       Base::gather(slot, vector, u);
       if constexpr (std::is_same_v<Arithmetic, Real>) {
-        element_product(element, u, f);
+        element_product(element, u, f[Base::adds_pairs ? vector : 0]);
       } else {
-        converted_product<Arithmetic>(element, u, f);
+        converted_product<Arithmetic>(element, u, f[Base::adds_pairs ? vector : 0]);
       }
-      Base::add(slot, vector, f);
+      if constexpr (!Base::adds_pairs) Base::add(slot, vector, f[0]);
     }
+    if constexpr (Base::adds_pairs) Base::add_pair(slot, f);
   }
 };
 
@@ -93,10 +129,12 @@ struct HalfKernel : ElementLanes<N, In, Out> {
     Triple<Floats> values[2][N];
     KANAME_GPU_UNROLL
     for (int i = 0; i < 2; ++i) {
-      elements[i] = recast_element<Floats>(Base::element(i == 0 ? slot : second_slot));
+      if (i == 0 || second_vector == 0)
+        elements[i] = recast_element<Floats>(Base::element(i == 0 ? slot : second_slot));
       Base::gather(i == 0 ? slot : second_slot, i * second_vector, values[i]);
     }
-    half_element_product(elements, values);
+    half_element_product<(second_vector > 0)>(elements, values);
+    if constexpr (Base::adds_pairs) return Base::add_pair(slot, values);
     KANAME_GPU_UNROLL
     for (int i = 0; i < 2; ++i) {
       if (i == 0 || second_vector > 0 || second_slot != slot)
@@ -153,16 +191,29 @@ void Product<Storage, W>::add_dashpots(const Level& level, double scale, const I
   (level.dof_map().nodes_each == 4 ? add_faces<3, In, Out> : add_faces<6, In, Out>)(level, scale, in, out);
 }
 
+template <class Real>
+bool uses_matrix(const Level& level, ProductFormats formats) {
+  return std::is_same_v<Real, float> && level.matrix() && formats.arithmetic == precision::Format::fp32;
+}
+
 template <class Storage, int W>
 void Product<Storage, W>::apply(const Level& level, ProductFormats formats, const In& in, const Out& out,
                                 const std::function<void()>& overlap) {
+  if (!uses_matrix<typename In::Real>(level, formats)) out.set_zero();
+  apply_to_zeros(level, formats, in, out, overlap);
+}
+
+template <class Storage, int W>
+void Product<Storage, W>::apply_to_zeros(const Level& level, ProductFormats formats, const In& in,
+                                         const Out& out, const std::function<void()>& overlap) {
   const int nodes_each = level.dof_map().nodes_each;
   const parallel::Phase phase(nodes_each == 4 ? "tet4 product" : "tet10 product");
+  const precision::PerColumn<Out> sums{{out}, 1};
   if constexpr (std::is_same_v<typename In::Real, float>) {
-    if (const auto& matrix = level.matrix(); matrix && formats.arithmetic == precision::Format::fp32) {
-      const auto add_rows = [&](ElementSet set) { matrix->add_product(set, in, out); };
-      level.accumulate(precision::PerColumn<Out>{{out}, 1}, formats.halo, add_rows, overlap);
-      parallel::count_work(18 * W * matrix->block_count(), matrix->bytes() + in.bytes() + 3 * out.bytes());
+    if (const auto& matrix = level.matrix(); matrix && uses_matrix<float>(level, formats)) {
+      const auto rows = [&](ElementSet set) { matrix->multiply(set, in, out); };
+      level.accumulate(sums, formats.halo, rows, overlap);
+      parallel::count_work(18 * W * matrix->block_count(), matrix->bytes() + in.bytes() + out.bytes());
       return;
     }
   }
@@ -171,7 +222,8 @@ void Product<Storage, W>::apply(const Level& level, ProductFormats formats, cons
     if (set == ElementSet::interface) add_dashpots(level, level.rule().damping_weight(), in, out);
     kernel(level, formats.arithmetic, set, in, out);
   };
-  level.accumulate(precision::PerColumn<Out>{{out}, 1}, formats.halo, add, overlap);
+  level.accumulate(sums, formats.halo, add, overlap);
+  level.clear_fixed(sums);
   const int each =
       flop::coefficients + (nodes_each == 4 ? flop::tet4_product : flop::tet10_product) + 3 * nodes_each;
   parallel::count_work(1.0 * level.element_count() * W * each,

@@ -7,24 +7,29 @@
 namespace kaname::fem {
 namespace {
 
-/// For each free node, the places of its row's blocks that meet free nodes.
-std::vector<std::vector<std::int64_t>> free_entries(const Body& body, const DofMap& dof_map,
-                                                    const BlockMatrix& matrix) {
-  std::vector<std::vector<std::int64_t>> entries(dof_map.nodes() + 1);
-  for (int row = 0; row < dof_map.nodes(); ++row) {
-    if (node_is_fixed(body, dof_map, row)) continue;
-    for (std::int64_t b = matrix.row_starts[row]; b < matrix.row_starts[row + 1]; ++b) {
-      if (!node_is_fixed(body, dof_map, matrix.columns[b])) entries[row].push_back(b);
+using Row = std::vector<RowAssembler::Entry>;
+
+/// With nothing along held axes. Held columns stay, as a subdomain is held at values other than zero.
+std::vector<Row> free_rows(const Body& body, const DofMap& dof_map) {
+  RowAssembler assembler(body, dof_map);
+  std::vector<Row> rows(dof_map.nodes() + 1);
+  for (int node = 0; node < dof_map.nodes(); ++node) {
+    const Axes held = held_axes(body, dof_map, node);
+    if (held == all_axes) continue;
+    const auto entries = assembler.row(node);
+    rows[node].assign(entries.begin(), entries.end());
+    std::ranges::sort(rows[node], {}, &RowAssembler::Entry::column);
+    for (RowAssembler::Entry& entry : rows[node]) {
+      for (int i = 0; i < 9; ++i) entry.block[i] = has_axis(held, i / 3) ? 0 : entry.block[i];
     }
   }
-  return entries;
+  return rows;
 }
 
 }  // namespace
 
 SlicedMatrix::SlicedMatrix(const Body& body, const DofMap& dof_map) {
-  const BlockMatrix matrix = assemble(body, dof_map);
-  const std::vector<std::vector<std::int64_t>> entries = free_entries(body, dof_map, matrix);
+  const std::vector<Row> entries = free_rows(body, dof_map);
   const auto length = [&](int row) { return entries[row].size(); };
   std::vector<ElementSet> node_to_set(dof_map.nodes(), ElementSet::interior);
   for (const auto& [rank, nodes] : dof_map.shared) {
@@ -35,7 +40,7 @@ SlicedMatrix::SlicedMatrix(const Body& body, const DofMap& dof_map) {
   for (const ElementSet set : {ElementSet::interface, ElementSet::interior}) {
     const auto first = static_cast<int>(rows.size());
     for (int node = 0; node < dof_map.nodes(); ++node) {
-      if (node_to_set[node] == set && length(node) > 0) rows.push_back(node);
+      if (node_to_set[node] == set) rows.push_back(node);
     }
     // A batch is as long as its longest row, so rows near each other are grouped by length.
     constexpr std::size_t window = 256;
@@ -54,8 +59,8 @@ SlicedMatrix::SlicedMatrix(const Body& body, const DofMap& dof_map) {
     for (std::size_t j = 0; j < length(rows[first]); ++j) {
       for (const int row : std::span(rows).subspan(first, batch_size)) {
         const bool spare = j >= length(row);
-        columns.push_back(spare ? dof_map.nodes() : matrix.columns[entries[row][j]]);
-        std::ranges::copy(spare ? Block{} : matrix.blocks[entries[row][j]], std::back_inserter(blocks));
+        columns.push_back(spare ? dof_map.nodes() : entries[row][j].column);
+        std::ranges::copy(spare ? Block{} : entries[row][j].block, std::back_inserter(blocks));
         block_count_ += spare ? 0 : 1;
       }
     }

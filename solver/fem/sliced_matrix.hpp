@@ -12,9 +12,9 @@ class SlicedMatrix {
  public:
   SlicedMatrix(const Body& body, const DofMap& dof_map);
 
-  /// out += A in, on the rows of shared nodes or on the others.
+  /// out = A in, on the rows of shared nodes or on the others; zero along held axes.
   template <class In, int W>
-  void add_product(ElementSet set, const In& in, const precision::Sums<float, W>& out) const {
+  void multiply(ElementSet set, const In& in, const precision::Sums<float, W>& out) const {
     constexpr int L = precision::native_lanes<float>;
     using Deal = precision::Deal<L, W>;
     const Sweep::Range rows = zones_[static_cast<int>(set)];
@@ -31,7 +31,7 @@ class SlicedMatrix {
               KANAME_UNROLL
               for (int k = 0; k < 9; ++k) sum[k / 3] += Deal::load_each(block + k * batch_size) * x[k % 3];
             }
-            out.add(&rows_(row), sum, vector);
+            out.put(&rows_(row), sum, vector);
           }
         });
   }

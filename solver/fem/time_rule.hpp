@@ -45,6 +45,12 @@ class TimeRule {
     return ending_with(last, (increment - coasting(last)) * per_displacement_);
   }
 
+  /// The increment of a steady acceleration: the first guess of a step.
+  template <class Vector>
+  KANAME_INLINE Vector guess(const Rates<Vector>& last) const {
+    return (last.velocity + last.acceleration * (step_ / 2)) * step_;
+  }
+
   /// The increment of a step that ends with the given acceleration.
   template <class Vector>
   KANAME_INLINE Vector increment_to(const Rates<Vector>& last, const Vector& acceleration) const {

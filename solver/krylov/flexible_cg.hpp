@@ -29,15 +29,16 @@ struct StopRule {
   int patience = 0;  ///< How many iterations may pass without the residual halving; 0 for any number.
 };
 
-/// Conjugate gradients that tolerate a varying preconditioner, for several steps' systems side by
-/// side. They share their sweeps and reductions, and the first alone decides when to stop.
+/// Conjugate gradients that tolerate a varying preconditioner, for several steps' systems as one. An
+/// iteration has two reductions of three numbers, and the first step alone decides when to stop.
 template <class Real>
 class FlexibleCg {
  public:
   FlexibleCg(const VectorSpace& space, int steps);
 
   /// Adds to x the solution for the right-hand sides r, which have the given norms, and leaves the
-  /// recurrence's residuals and their norms there. A breakdown leaves x and r consistent. Collective.
+  /// recurrence's residuals there, with the first one's norm and estimates of the others'. A breakdown leaves
+  /// x and r consistent. Collective.
   Status solve(const Operator& matrix, Preconditioner& preconditioner, const FieldsOf<Real>& r,
                ColumnNumbers& norms, const FieldsOf<Real>& x, const StopRule& stop, Iterations& iterations);
 

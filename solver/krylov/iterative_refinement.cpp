@@ -27,8 +27,9 @@ Status IterativeRefinement::solve(const Operator& matrix, Preconditioner& precon
   const int steps = r.count;
   const std::int64_t last = iterations.outer + stop.max_iterations;
   while (!(norms[0] <= stop.residual)) {
-    const ColumnNumbers scales = norms;
+    ColumnNumbers scales = norms;
     for (int k = 0; k < steps; ++k) {
+      if (k > 0 && !std::isfinite(scales[k])) scales[k] = 0;
       norms[k] = scales[k] > 0 ? 1 : 0;
       convert_scaled(r_[k], scales[k] > 0 ? 1 / scales[k] : 0, r[k]);
       x_[k].set_zero();

@@ -26,6 +26,18 @@ void combine(const Out& out, typename Out::Real s, const A& a, typename Out::Rea
   parallel::count_work(6.0 * out.items(), out.bytes() + a.bytes() + b.bytes());
 }
 
+/// out = s a + t sums, which are left zero for the next product. With s = 0, `a` is not read.
+template <class Field, class Sums>
+void combine_and_clear(const Field& out, typename Field::Real s, const Field& a, typename Field::Real t,
+                       const Sums& sums) {
+  precision::for_lanes<typename Field::Real>(
+      "combine and clear", out.items(), KOKKOS_LAMBDA(int i) {
+        const auto term = sums.take(i) * t;
+        out.store(i, s == 0 ? term : a.load(i) * s + term);
+      });
+  parallel::count_work((s == 0 ? 0 : 6.0) * out.items(), (s == 0 ? 1 : 2) * out.bytes() + sums.bytes());
+}
+
 /// out = s in.
 template <class Out, class In>
 void copy(const Out& out, const In& in, typename Out::Real s = 1) {

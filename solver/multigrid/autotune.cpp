@@ -84,14 +84,15 @@ Timing time_iterations(TrialSystem& system, const Settings& settings) {
 bool zone_pays(const fem::Body& body, const Hierarchy& hierarchy, Settings settings) {
   constexpr double clear_gain = 0.97;  // It also adds messages.
   const auto elements = [](const fem::Level& level) { return level.comm().sum(1.0 * level.element_count()); };
-  if (elements(hierarchy.zone->region.level) < 0.01 * elements(hierarchy.fine)) return true;
+  if (!precision::gpu_shape && elements(hierarchy.zone->region.level) < 0.01 * elements(hierarchy.fine))
+    return true;
   TrialSystem system(body, hierarchy);
   settings.steps_at_once = 1;
   const auto work_a_digit = [&](Region zone) {
     settings.zone = zone;
     Method method = system.method(settings);
     const auto [cost, digits] = system.solve(method, 1, 2e-5, 10);
-    return hierarchy.fine.comm().max(cost.flop + cost.bytes) / digits;
+    return hierarchy.fine.comm().max(cost.work()) / digits;
   };
   const double with_zone = work_a_digit(settings.zone);
   return with_zone > 0 && with_zone < clear_gain * work_a_digit(Region::none);

@@ -30,8 +30,10 @@ class Cycle {
     if (hierarchy.zone && settings.zone != Region::none)
       zone_.emplace(*hierarchy.zone, std::max(settings.zone_degree, 1), sets, formats_);
     if (const auto& region = hierarchy.smoothed_region)
-      region_.emplace(*region, chebyshev_degree(region->smoothed.condition, settings.region_tolerance), sets,
-                      formats_);
+      region_.emplace(*region,
+                      chebyshev_degree(region->smoothed.condition,
+                                       std::pow(settings.region_tolerance, hierarchy.region_degree_factor)),
+                      sets, formats_);
   }
 
   /// From `loads` to `solutions`. Collective.

@@ -19,8 +19,9 @@ struct InverseFactor {
     float scale = 0;
   };
 
-  /// Rows are longer the lower `least_gain` is; see `RowSearch`. Collective.
-  InverseFactor(const fem::Body& body, const fem::Level& level, double least_gain);
+  /// Rows are longer the lower `least_gain` is; see `RowSearch` and `Placement`. Collective.
+  InverseFactor(const fem::Body& body, const fem::Level& level, double least_gain,
+                const std::vector<float>& vertex_to_effort = {});
 
   std::span<const Entry> entries_of(const Row& row) const {
     return std::span(entries).subspan(row.first, row.length);

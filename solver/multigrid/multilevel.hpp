@@ -12,9 +12,9 @@ namespace kaname::multigrid {
 
 /// The levels that inner solves work on. They do not depend on the precisions.
 struct Hierarchy {
-  /// The vertices are empty for no region, or no zone. Collective.
+  /// Collective.
   Hierarchy(const fem::Body& body, const fem::Level& quadratic, const Settings& settings,
-            const std::vector<bool>& vertex_in_region, const std::vector<bool>& vertex_in_zone = {});
+            const Placement& placement);
 
   const fem::Level& fine;
   fem::Level coarse;
@@ -23,6 +23,7 @@ struct Hierarchy {
   std::optional<SmoothedLevel> smoothed_fine;
   std::optional<SmoothedLevel> smoothed_coarse;
   std::optional<SmoothedSubdomain> smoothed_region;
+  double region_degree_factor;
   std::optional<CornerProduct> corner_product;
   std::optional<SmoothedSubdomain> zone;
 };

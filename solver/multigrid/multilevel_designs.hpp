@@ -31,8 +31,26 @@ class Multilevel : public krylov::Preconditioner {
     }
   }
 
-  /// Two vectors' items alternate, and go one by one.
+  /// Nodes at a time. SVE would take a part of a register apart lane by lane.
+#ifdef KANAME_SVE
   static constexpr int L = W == 1 ? krylov::converted_lanes : 1;
+#else
+  static constexpr int L = krylov::converted_lanes;
+#endif
+  using Values = precision::Triple<precision::Lanes<typename Field::Real, L>>;
+
+  /// Turns the values of W vectors into the items that hold them in turn, or back.
+  template <bool ToItems>
+  KANAME_INLINE static void interleave([[maybe_unused]] Values (&values)[W]) {
+    if constexpr (W == 2 && L > 1) {
+      for (int c = 0; c < 3; ++c) {
+        const auto a = values[0][c], b = values[1][c];
+        values[0][c] = precision::shuffle<L>(a, b, [](int l) { return ToItems ? l / 2 + l % 2 * L : 2 * l; });
+        values[1][c] =
+            precision::shuffle<L>(a, b, [](int l) { return ToItems ? (L + l) / 2 + l % 2 * L : 2 * l + 1; });
+      }
+    }
+  }
 
   /// Fills a set with the scaled residuals of the steps from `first` on that there are.
   template <class Real>
@@ -40,10 +58,12 @@ class Multilevel : public krylov::Preconditioner {
                      const Field& set) {
     precision::for_range(
         "narrow residual", 0, (set.nodes() + L - 1) / L, KOKKOS_LAMBDA(int i) KANAME_FLATTEN {
-          for (int w = 0, k = first; w < W; ++w, ++k) {
-            const auto value = r[k < r.count ? k : 0].template load<L>(i * L) * Real(scales[k]);
-            set.store(i * L * W + w, precision::convert<typename Field::Real>(value));
-          }
+          Values values[W];
+          for (int w = 0, k = first; w < W; ++w, ++k)
+            values[w] = precision::convert<typename Field::Real>(
+                r[k < r.count ? k : 0].template load<L>(i * L) * Real(scales[k]));
+          interleave<true>(values);
+          for (int w = 0; w < W; ++w) set.store((i * W + w) * L, values[w]);
         });
     parallel::count_work(3.0 * set.items(), W * r[0].bytes() + set.bytes());
   }
@@ -53,9 +73,11 @@ class Multilevel : public krylov::Preconditioner {
                     const krylov::FieldsOf<Real>& z) {
     precision::for_range(
         "widen solution", 0, (set.nodes() + L - 1) / L, KOKKOS_LAMBDA(int i) KANAME_FLATTEN {
+          Values values[W];
+          for (int w = 0; w < W; ++w) values[w] = set.template load<L>((i * W + w) * L);
+          interleave<false>(values);
           for (int w = 0, k = first; w < W && k < z.count; ++w, ++k)
-            z[k].store(i * L,
-                       precision::convert<Real>(set.template load<L>(i * L * W + w)) * Real(scales[k]));
+            z[k].store(i * L, precision::convert<Real>(values[w]) * Real(scales[k]));
         });
     parallel::count_work(3.0 * set.items(), W * z[0].bytes() + set.bytes());
   }

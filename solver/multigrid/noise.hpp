@@ -32,4 +32,12 @@ inline std::vector<double> node_scales(const fem::Level& level) {
   return scales;
 }
 
+/// That product.
+inline std::vector<Point> even_rough_load(const fem::Body& body, const fem::Level& level, int seed = 0) {
+  std::vector<Point> forces = rough_load(body, level.dof_map(), seed);
+  const std::vector<double> scales = node_scales(level);
+  for (int node = 0; node < level.nodes(); ++node) forces[node] = scales[node] * forces[node];
+  return forces;
+}
+
 }  // namespace kaname::multigrid

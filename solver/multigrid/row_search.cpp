@@ -129,7 +129,7 @@ struct Work {
   /// they are tied to it by `least_square`; one that is passed over stays so, as its earlier entries are
   /// lost.
   void spread(int node, int rank, float least_square, const auto& target) {
-    for (const auto& [other, block] : matrix.row(node)) {
+    for (const auto& [other, block] : matrix.rows[node]) {
       if (node_to_place[other] == unseen) {
         if (node_to_rank[other] >= rank) continue;
         float square = 0;
@@ -227,7 +227,7 @@ RowSearch::~RowSearch() = default;
 
 [[gnu::flatten]] std::span<const SparseEntry> RowSearch::row(int node, float least_gain) {
   // Below this, rows in a thin wall only grow longer.
-  constexpr float finest_gain = 0.008F;
+  const float finest_gain = std::max(0.2F * least_gain, 0.008F);
   // A neighbour's neighbour gains about as much less as the square of their tie.
   constexpr float admission = 0.04F;
   using namespace row_search;

@@ -20,12 +20,8 @@ struct SparseEntry {
 
 /// A positive definite matrix whose diagonal blocks are the identity, and are left out.
 struct UnitMatrix {
-  std::vector<std::int64_t> row_starts{0};
-  std::vector<SparseEntry> entries;
-
-  std::span<const SparseEntry> row(int node) const {
-    return {entries.data() + row_starts[node], entries.data() + row_starts[node + 1]};
-  }
+  std::vector<std::span<const SparseEntry>> rows;
+  std::vector<std::vector<SparseEntry>> stretches;  ///< Where those lie.
 };
 
 /// Finds the rows of a sparse G for which G A G^T is near the identity. A node's row is the motion of least

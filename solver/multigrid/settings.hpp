@@ -24,6 +24,10 @@ inline constexpr std::array<std::string_view, 3> design_names{"jacobi", "cascade
 enum class Region { none, rule, ann, measured };
 inline constexpr std::array<std::string_view, 4> region_names{"none", "rule", "ann", "measured"};
 
+/// What sets how long the rows of the sparse inverse on the 10-node mesh grow.
+enum class Rows { rule, ann };
+inline constexpr std::array<std::string_view, 2> rows_names{"rule", "ann"};
+
 /// Chosen from the table in docs/performance.md.
 inline constexpr double default_tolerance = 3e-5;
 
@@ -50,7 +54,8 @@ struct Settings {
   Region region = Region::ann;
   std::optional<double> region_fraction;
   Region zone = Region::ann;
-  std::string network;  ///< A path; empty for the built-in one.
+  Rows rows = Rows::ann;
+  std::string network;  ///< A path; empty for the built-in ones.
 
   /// The settings that a trial has yet to choose: those of `auto` that the case does not give.
   struct Open {

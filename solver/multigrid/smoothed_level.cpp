@@ -23,14 +23,12 @@ std::pair<double, double> estimate_spectrum(const fem::Body& body, const Smoothe
   const precision::Array<int> cleared = precision::upload("held nodes", held);
   const precision::Field<float> r("Lanczos r", level.nodes()), p("Lanczos p", level.nodes());
   const precision::Sums<float> q("Lanczos q", level.nodes());
-  std::vector<Point> load = rough_load(body, level.dof_map());
-  const std::vector<double> scales = node_scales(level);
-  for (int node = 0; node < level.nodes(); ++node) load[node] = scales[node] * load[node];
-  q.upload(load);
+  q.upload(even_rough_load(body, level));
   clear_nodes(cleared, q);
   krylov::copy(r, q);
   const auto precondition = [&] {
-    smoothed.inverse.apply(r, q, fp32);
+    q.set_zero();
+    smoothed.inverse.apply_to_zeros(r, q, fp32);
     clear_nodes(cleared, q);
     return krylov::dot_of(level.space(), r, q);
   };
@@ -62,18 +60,24 @@ bool is_coarse(const fem::Level& level) { return level.dof_map().nodes_each == 4
 }  // namespace
 
 // Long rows pay more on 4-node elements, which are cheap to search and whose polynomial they shorten.
-SmoothedLevel::SmoothedLevel(const fem::Body& body, const fem::Level& level,
-                             const std::vector<bool>& vertex_in_region)
-    : level(level), inverse(level, InverseFactor(body, level, is_coarse(level) ? 0.015 : 0.04)) {
+SmoothedLevel::SmoothedLevel(const fem::Body& body, const fem::Level& level, const Placement& placement)
+    : level(level),
+      inverse(level,
+              InverseFactor(body, level, is_coarse(level) ? 0.015 : 0.04, placement.vertex_to_effort)) {
   // An eigenvalue much beyond the estimate would be amplified, the more so the higher the degree.
-  largest = 1.05 * estimate_spectrum(body, *this, {}, is_coarse(level) ? 40 : 16).second;
-  if (!is_coarse(level)) return;
+  constexpr double margin = 1.05;
+  if (!is_coarse(level)) {
+    largest = margin * estimate_spectrum(body, *this, {}, 16).second;
+    return;
+  }
   std::vector<int> held;
-  for (std::size_t v = 0; v < vertex_in_region.size(); ++v) {
-    if (vertex_in_region[v]) held.push_back(level.dof_map().vertex_to_node[v]);
+  for (std::size_t v = 0; v < placement.vertex_in_region.size(); ++v) {
+    if (placement.vertex_in_region[v]) held.push_back(level.dof_map().vertex_to_node[v]);
   }
   const auto [least, most] = estimate_spectrum(body, *this, held, 60);
   condition = most / least;
+  largest =
+      margin * (level.comm().max(held.size()) == 0 ? most : estimate_spectrum(body, *this, {}, 40).second);
 }
 
 }  // namespace kaname::multigrid

@@ -1,14 +1,14 @@
 #pragma once
 
+#include "solver/multigrid/placement.hpp"
 #include "solver/multigrid/sparse_inverse.hpp"
 
 namespace kaname::multigrid {
 
 /// A level with a sparse inverse B of its operator A.
 struct SmoothedLevel {
-  /// The vertices are those that a region takes care of, if any. Collective.
-  SmoothedLevel(const fem::Body& body, const fem::Level& level,
-                const std::vector<bool>& vertex_in_region = {});
+  /// Collective.
+  SmoothedLevel(const fem::Body& body, const fem::Level& level, const Placement& placement = {});
 
   const fem::Level& level;
   SparseInverse inverse;

@@ -34,15 +34,13 @@ class Smoother {
     for (int s = 0; s < r.count; ++s) {
       for (std::size_t k = 0; k < gains_.size(); ++k) {
         const double gain = gains_[k] / smoothed_.largest;
-        if (from_zero && k == 0) {
-          smoothed_.inverse.apply(r[s], sums_, formats_.halo);
-          krylov::copy(x[s], sums_, gain);
-          continue;
+        const bool is_first = from_zero && k == 0;
+        if (!is_first) {
+          fem::Product<Storage, W>::apply_to_zeros(smoothed_.level, formats_, x[s], sums_);
+          krylov::combine_and_clear(residual_, 1, r[s], -1, sums_);
         }
-        fem::Product<Storage, W>::apply(smoothed_.level, formats_, x[s], sums_);
-        krylov::combine(residual_, 1, r[s], -1, sums_);
-        smoothed_.inverse.apply(residual_, sums_, formats_.halo);
-        krylov::combine(x[s], 1, x[s], gain, sums_);
+        smoothed_.inverse.apply_to_zeros(is_first ? r[s] : residual_, sums_, formats_.halo);
+        krylov::combine_and_clear(x[s], is_first ? 0 : 1, x[s], gain, sums_);
       }
     }
     return static_cast<int>(gains_.size());
@@ -53,7 +51,7 @@ class Smoother {
   std::vector<double> gains_;
   fem::ProductFormats formats_;
   Field residual_;
-  Sums sums_;
+  Sums sums_;  ///< Zero between products.
 };
 
 }  // namespace kaname::multigrid

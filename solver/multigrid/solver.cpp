@@ -33,11 +33,10 @@ krylov::Operator elastic_operator(const fem::Level& level) {
       });
 }
 
-Solver::Solver(const fem::Body& body, const fem::Level& fine, Settings settings,
-               const std::vector<bool>& vertex_in_region, const std::vector<bool>& vertex_in_zone)
+Solver::Solver(const fem::Body& body, const fem::Level& fine, Settings settings, const Placement& placement)
     : fine_(fine), settings_(std::move(settings)) {
   if (settings_.design != Design::jacobi) {
-    hierarchy_ = std::make_unique<Hierarchy>(body, fine, settings_, vertex_in_region, vertex_in_zone);
+    hierarchy_ = std::make_unique<Hierarchy>(body, fine, settings_, placement);
     const parallel::Phase phase("trial");
     if (settings_.open.zone && !(hierarchy_->zone && zone_pays(body, *hierarchy_, settings_))) {
       settings_.zone = Region::none;

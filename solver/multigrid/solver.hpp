@@ -6,6 +6,7 @@
 
 #include "solver/fem/level.hpp"
 #include "solver/krylov/flexible_cg.hpp"
+#include "solver/multigrid/placement.hpp"
 #include "solver/multigrid/settings.hpp"
 
 namespace kaname::multigrid {
@@ -20,9 +21,8 @@ krylov::Operator elastic_operator(const fem::Level& level);
 /// low precision overflows or stalls, it raises that for good and goes on.
 class Solver {
  public:
-  /// The vertices are what `region::select` chose for these settings; empty for none. Collective.
-  Solver(const fem::Body& body, const fem::Level& fine, Settings settings,
-         const std::vector<bool>& vertex_in_region = {}, const std::vector<bool>& vertex_in_zone = {});
+  /// `placement` is what `region::select` chose for these settings. Collective.
+  Solver(const fem::Body& body, const fem::Level& fine, Settings settings, const Placement& placement = {});
   ~Solver();
 
   /// As `FlexibleCg::solve`, to a residual of `target` in the first step's system. Collective.

@@ -9,9 +9,9 @@ class SparseInverse {
  public:
   SparseInverse(const fem::Level& level, const InverseFactor& factor);
 
-  /// out = B in. Collective.
+  /// out = B in, for an `out` that is zero. Collective.
   template <class In, class Out>
-  void apply(const In& in, const Out& out, precision::Format wire) const {
+  void apply_to_zeros(const In& in, const Out& out, precision::Format wire) const {
     const parallel::Phase phase(level_.dof_map().nodes_each == 4 ? "tet4 smoother" : "tet10 smoother");
     const auto add = [&](fem::ElementSet set) { add_rows(set, in, out); };
     level_.accumulate(precision::PerColumn<Out>{{out}, 1}, wire, add, [] {});

@@ -15,29 +15,44 @@ struct DashpotFace {
   precision::Triple<double> viscosity;
 };
 
-namespace {
-
 using precision::Array;
 using precision::Field;
 using Vector = precision::Triple<double>;
 
-/// Runs `kernel(i, sum)` for i from 0 to before `count`.
-template <class Kernel>
-double sum_work(const char* label, std::size_t count, const Kernel& kernel) {
-  double total = 0;
-  Kokkos::parallel_reduce(label, Kokkos::RangePolicy<Kokkos::IndexType<int>>(0, static_cast<int>(count)),
-                          kernel, total);
-  return total;
-}
+enum Account { of_input, of_stress, of_dashpots, of_inertia, accounts };
+
+/// This rank's part of the work so far, which stays on the device.
+struct Books {
+  /// Adds `factor` times the last `sum`.
+  void enter(Account account, double factor) const {
+    const Array<double> totals = work;
+    const precision::Scalars<double> last = sum;
+    precision::for_range(
+        "enter work", 0, 1, KOKKOS_LAMBDA(int) { totals(account) += factor * *last; });
+  }
+
+  /// The same for the sum of `kernel(i, sum)`, with i from 0 to before `count`.
+  template <class Kernel>
+  void add(Account account, double factor, std::size_t count, const Kernel& kernel) const {
+    if (count == 0) return;
+    precision::reduce("work", precision::range_policy(0, static_cast<int>(count)), kernel, sum.view());
+    enter(account, factor);
+  }
+
+  Array<double> work{"work", accounts};  ///< That of inertia is not summed under the trapezoid.
+  precision::Scalars<double> sum;
+};
+
+namespace {
 
 /// What a step did: its increment of displacement, and its mean velocity and acceleration.
 struct StepMotion {
   Field<double> increment, velocity, acceleration;
 };
 
-double work_on_dashpots(const Array<DashpotFace>& faces, const StepMotion& step) {
-  return sum_work(
-      "dashpot work", faces.size(), KOKKOS_LAMBDA(int face, double& sum) {
+void add_dashpot_work(const Books& books, const Array<DashpotFace>& faces, const StepMotion& step) {
+  books.add(
+      of_dashpots, 1, faces.size(), KOKKOS_LAMBDA(int face, double& sum) {
         Vector v[6];
         Vector f[6];
         for (int n = 0; n < 6; ++n) v[n] = step.velocity.load<1>(faces(face).nodes[n]);
@@ -49,26 +64,27 @@ double work_on_dashpots(const Array<DashpotFace>& faces, const StepMotion& step)
       });
 }
 
-double work_of_loads(const dynamics::Input& input, const Field<double>& increment) {
+void add_half_load_work(const Books& books, const dynamics::Input& input, const Field<double>& increment) {
   const Array<int> nodes = input.nodes;
   const Array<Point> forces = input.forces;
-  return sum_work(
-      "load work", forces.size(), KOKKOS_LAMBDA(int i, double& sum) {
+  books.add(
+      of_input, 0.5, forces.size(), KOKKOS_LAMBDA(int i, double& sum) {
         sum += dot(precision::bit_cast<Vector>(forces(i)), increment.load<1>(nodes(i)));
       });
 }
 
-double work_of_ground(const Array<double>& masses, const Point& acceleration,
-                      const Field<double>& increment) {
+void add_half_ground_work(const Books& books, const Array<double>& masses, const Point& acceleration,
+                          const Field<double>& increment) {
   const auto a = precision::bit_cast<Vector>(acceleration);
-  return sum_work(
-      "ground work", masses.size(),
+  books.add(
+      of_input, 0.5, masses.size(),
       KOKKOS_LAMBDA(int node, double& sum) { sum -= masses(node) * dot(a, increment.load<1>(node)); });
 }
 
-/// Replaces `force`, this rank's part of that of the true stresses, with the present one, and gives the work
+/// Replaces `force`, this rank's part of that of the true stresses, with the present one, and adds the work
 /// of their mean.
-double renew_stress_force(const State& state, const Field<double>& force, const Field<double>& increment) {
+void renew_stress_force(const Books& books, const State& state, const Field<double>& force,
+                        const Field<double>& increment) {
   const terms::SpringForces springs = state.springs;
   Kokkos::Array<Field<double>, materials::mechanisms> relaxed;
   Kokkos::Array<double, materials::mechanisms> growth{};
@@ -76,8 +92,8 @@ double renew_stress_force(const State& state, const Field<double>& force, const 
     relaxed[l] = state.relaxed[l];
     growth[l] = 1 / state.model.relaxation.decay[l];
   }
-  return sum_work(
-      "stress work", force.nodes(), KOKKOS_LAMBDA(int node, double& sum) {
+  books.add(
+      of_stress, 1, force.nodes(), KOKKOS_LAMBDA(int node, double& sum) {
         // The state holds what will have relaxed a step later, so that step is undone.
         Vector now = springs.total.load<1>(node);
         for (int l = 0; l < materials::mechanisms; ++l) {
@@ -145,7 +161,7 @@ struct EnergyBalance::Parts {
 
   /// Over all ranks.
   std::vector<double> total_work() const {
-    std::vector<double> work{input_work, stress_work, dashpot_work, inertia_work};
+    std::vector<double> work = precision::download(books.work);
     state.model.level.comm().sum(work);
     return work;
   }
@@ -161,11 +177,7 @@ struct EnergyBalance::Parts {
   Point ground_acceleration{};
   dynamics::Input input;
 
-  // This rank's parts.
-  double input_work = 0;
-  double stress_work = 0;
-  double dashpot_work = 0;
-  double inertia_work = 0;  ///< Not summed under the trapezoid, where it is the kinetic energy.
+  Books books;
 };
 
 EnergyBalance::EnergyBalance(const State& state) : parts_(std::make_unique<Parts>(state)) {}
@@ -178,26 +190,29 @@ void EnergyBalance::add_step() {
   krylov::combine(step.increment, 1, state.displacement, -1, p.displacement);
   krylov::combine(step.velocity, 0.5, state.velocity, 0.5, p.velocity);
   krylov::combine(step.acceleration, 0.5, state.acceleration, 0.5, p.acceleration);
-  p.input_work +=
-      (work_of_loads(p.input, step.increment) + work_of_loads(state.last_input, step.increment) +
-       work_of_ground(p.masses, p.ground_acceleration + state.base.acceleration, step.increment)) /
-      2;
-  p.stress_work += renew_stress_force(state, p.stress_force, step.increment);
-  p.dashpot_work += work_on_dashpots(p.faces, step);
-  if (p.rule_dissipates())
-    p.inertia_work += terms::mass_product(state.model.level, step.increment, step.acceleration);
+  add_half_load_work(p.books, p.input, step.increment);
+  add_half_load_work(p.books, state.last_input, step.increment);
+  add_half_ground_work(p.books, p.masses, p.ground_acceleration + state.base.acceleration, step.increment);
+  renew_stress_force(p.books, state, p.stress_force, step.increment);
+  add_dashpot_work(p.books, p.faces, step);
+  if (p.rule_dissipates()) {
+    terms::mass_product(state.model.level, step.increment, step.acceleration, p.books.sum);
+    p.books.enter(of_inertia, 1);
+  }
   p.remember();
 }
 
 Energies EnergyBalance::energies() const {
   const State& state = parts_->state;
   const fem::Level& level = state.model.level;
-  std::array<double, 2> stored{terms::mass_product(level, state.velocity, state.velocity) / 2,
+  terms::mass_product(level, state.velocity, state.velocity, parts_->books.sum);
+  std::array<double, 2> stored{parts_->books.sum.fetch() / 2,
                                terms::stored_energy(state.solid, parts_->scales, state.displacement)};
   level.comm().sum(stored);
   const std::vector<double> work = parts_->total_work();
-  const double numerical = parts_->rule_dissipates() ? work[3] - stored[0] : 0;
-  return {work[0], stored[0], stored[1], work[1] - stored[1] + numerical, work[2], numerical};
+  const double numerical = parts_->rule_dissipates() ? work[of_inertia] - stored[0] : 0;
+  return {work[of_input],    stored[0], stored[1], work[of_stress] - stored[1] + numerical,
+          work[of_dashpots], numerical};
 }
 
 void EnergyBalance::serialize(store::Archive& archive) {
@@ -205,11 +220,10 @@ void EnergyBalance::serialize(store::Archive& archive) {
   std::vector<double> work = p.total_work();
   archive.common("energy/work", work);
   if (!archive.restoring()) return;
-  if (p.state.model.level.comm().is_root()) {
-    std::tie(p.input_work, p.stress_work, p.dashpot_work) = std::tuple(work.at(0), work.at(1), work.at(2));
-    if (p.rule_dissipates()) p.inertia_work = work.at(3);
-  }
-  renew_stress_force(p.state, p.stress_force, p.displacement);
+  renew_stress_force(p.books, p.state, p.stress_force, p.displacement);
+  if (!p.state.model.level.comm().is_root()) work.clear();
+  work.resize(accounts);
+  p.books.work = precision::upload("work", work);
   p.remember();
 }
 

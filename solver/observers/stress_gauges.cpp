@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "parallel/store/archive.hpp"
+#include "precision/delivery.hpp"
 #include "solver/dynamics/gauge_terms.hpp"
 #include "solver/observers/cut_weights.hpp"
 #include "solver/terms/readings.hpp"
@@ -145,7 +146,7 @@ struct StressGauges::Parts {
         relaxed(state.model.level.comm().is_root() ? count * mechanisms * 6 : 0) {
     sum_terms = [this, starts = precision::upload("gauge starts", list.runs.starts),
                  terms = precision::upload("gauge terms", list.terms)] {
-      sum_gauge_terms(starts, terms, readings, this->state.solid.memory().moduli, values);
+      sum_gauge_terms(starts, terms, readings, this->state.solid.memory().moduli, values.for_kernels());
     };
   }
 
@@ -153,7 +154,7 @@ struct StressGauges::Parts {
   parallel::Collector collector;
   Array<int> packs;
   Array<terms::Reading> readings;
-  Array<double> values;
+  precision::Delivery values;
   std::function<void()> sum_terms;
   std::vector<double> relaxed;  ///< On the root: by the next step's end, for each gauge, mechanism and value.
   std::vector<Cut> cuts;
@@ -182,13 +183,18 @@ StressGauges::~StressGauges() = default;
 
 const std::vector<double>& StressGauges::areas() const { return parts_->areas; }
 
-std::vector<StressGauges::Values> StressGauges::read() {
+void StressGauges::measure() {
   Parts& p = *parts_;
   const State& state = p.state;
   terms::read_packs(state.solid, p.packs, state.displacement, state.acceleration, state.base.acceleration,
                     p.readings);
   p.sum_terms();
-  const std::vector<double> table = p.collector.sum(precision::download(p.values), gauge_values);
+  p.values.send();
+}
+
+std::vector<StressGauges::Values> StressGauges::read() {
+  Parts& p = *parts_;
+  const std::vector<double> table = p.collector.sum(p.values.receive(), gauge_values);
   std::vector<Values> gauges(table.size() / gauge_values);
   for (std::size_t g = 0; g < gauges.size(); ++g) {
     const auto sums = precision::load<GaugeSums>(&table[g * gauge_values]);
@@ -198,7 +204,7 @@ std::vector<StressGauges::Values> StressGauges::read() {
       for (int l = 0; l < mechanisms; ++l) {
         double& relaxed = p.relaxed[(g * mechanisms + l) * 6 + i];
         gauges[g][i] -= relaxed;
-        relaxed = state.model.relaxation.decay[l] * relaxed + sums.feed[l][i];
+        relaxed = p.state.model.relaxation.decay[l] * relaxed + sums.feed[l][i];
       }
     }
     if (!p.cuts.empty()) gauges[g] = in_axes_of(p.cuts[g], gauges[g]);

@@ -14,8 +14,8 @@ class Archive;
 
 namespace kaname::observers {
 
-/// Like `MotionGauges`, for true stresses. Those remember the past through relaxation, so `read` must be
-/// called once at the start and once after each step.
+/// Like `MotionGauges`, for true stresses. Those remember the past through relaxation, so `measure` and
+/// `read` must be called once at the start and once after each step.
 class StressGauges {
  public:
   /// At a point, the stress and then the strain, in the order of `materials::Tensor`. At a cut, the force and
@@ -28,6 +28,7 @@ class StressGauges {
 
   /// Of the member in each cut.
   const std::vector<double>& areas() const;
+  void measure();
   std::vector<Values> read();
   void serialize(store::Archive& archive, const std::string& name);
 

@@ -1,7 +1,6 @@
 #include "solver/region/difficulty.hpp"
 
 #include "solver/multigrid/inner_cg.hpp"
-#include "solver/region/features.hpp"
 
 namespace kaname::region {
 
@@ -29,14 +28,6 @@ Values measure_difficulty(const Neighbourhood& around) {
   }
   for (double& error : errors) error = std::sqrt(error);
   return errors;
-}
-
-Values predict_difficulty(const Neighbourhood& around, const ann::Network& network) {
-  return ann::predict(network, vertex_features(around));
-}
-
-ann::Network load_network(const parallel::Communicator& comm, const std::string& path) {
-  return path.empty() ? built_in_network() : ann::read_network(comm, path, feature_names());
 }
 
 }  // namespace kaname::region

@@ -151,12 +151,6 @@ std::vector<std::string> feature_names() {
           "fixed share, 3 rings"};
 }
 
-std::vector<float> vertex_features(const Neighbourhood& around) {
-  const std::vector<Values> columns = feature_columns(around);
-  assert(columns.size() == feature_names().size());
-  return rows_of(columns);
-}
-
 std::vector<std::string> zone_feature_names() {
   std::vector<std::string> names = feature_names();
   names.insert(names.end(), {"largest flatness", "largest flatness, 1 ring", "flatness by stiffness",
@@ -164,7 +158,7 @@ std::vector<std::string> zone_feature_names() {
   return names;
 }
 
-std::vector<float> zone_features(const Neighbourhood& around) {
+Features vertex_features(const Neighbourhood& around) {
   const Values flatness = element_flatness(around.body());
   const Values stiffness = element_stiffness(around.body());
   const Values alike(stiffness.size(), 1);
@@ -173,11 +167,13 @@ std::vector<float> zone_features(const Neighbourhood& around) {
       log_ratios(around.sum([&](int e, int) { return stiffness[e] * std::pow(10, flatness[e]); }),
                  around.sum([&](int e, int) { return stiffness[e]; }));
   std::vector<Values> columns = feature_columns(around);
+  assert(columns.size() == feature_names().size());
+  std::vector<float> of_region = rows_of(columns);
   const Values bulk = around.ring_mean(columns[1], alike, 1);
   columns.insert(columns.end(),
                  {flattest, around.ring_max(flattest), weighted, around.ring_mean(weighted, alike, 1), bulk});
   assert(columns.size() == zone_feature_names().size());
-  return rows_of(columns);
+  return {std::move(of_region), rows_of(columns)};
 }
 
 }  // namespace kaname::region

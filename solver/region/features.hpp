@@ -19,11 +19,16 @@ Values stiffness_over_inertia(const Neighbourhood& around);
 /// A network is tied to these, so a feature that changes its meaning must change its name.
 std::vector<std::string> feature_names();
 
-/// The features of the first vertex, then those of the second, and so on. Collective.
-std::vector<float> vertex_features(const Neighbourhood& around);
-
-/// Likewise for the zone's network: those, and how flat the elements are.
+/// Those, and how flat the elements are: the inputs of all but the region's network.
 std::vector<std::string> zone_feature_names();
-std::vector<float> zone_features(const Neighbourhood& around);
+
+/// The values at the first vertex, then those at the second, and so on.
+struct Features {
+  std::vector<float> of_region;
+  std::vector<float> of_zone;
+};
+
+/// Collective.
+Features vertex_features(const Neighbourhood& around);
 
 }  // namespace kaname::region

@@ -3,7 +3,6 @@
 #include "solver/multigrid/multilevel.hpp"
 #include "solver/multigrid/noise.hpp"
 #include "solver/multigrid/solver.hpp"
-#include "solver/region/features.hpp"
 
 namespace kaname::region {
 
@@ -14,7 +13,7 @@ Values measure_smoothing_factors(const Neighbourhood& around, const std::vector<
   const fem::Body& body = around.body();
   const fem::Level level(around.comm(), body, fem::Order::quadratic);
   const multigrid::Settings settings;
-  const multigrid::Hierarchy hierarchy(body, level, settings, vertex_in_region);
+  const multigrid::Hierarchy hierarchy(body, level, settings, {vertex_in_region});
   const auto cycle = multigrid::make_multilevel<float>(hierarchy, settings);
   const auto r = precision::allocate<precision::Field<float>>("slowness r", level.nodes(), 1);
   const auto z = precision::allocate<precision::Field<float>>("slowness z", level.nodes(), 1);
@@ -23,16 +22,14 @@ Values measure_smoothing_factors(const Neighbourhood& around, const std::vector<
 
   Values left(level.nodes());
   for (int load = 0; load < loads; ++load) {
-    std::vector<Point> forces = multigrid::rough_load(body, level.dof_map(), load);
-    for (int n = 0; n < level.nodes(); ++n) forces[n] = scales[n] * forces[n];
-    r[0].upload(forces);
+    r[0].upload(multigrid::even_rough_load(body, level, load));
     krylov::Iterations spent;
     for (int i = 0; i < cycles; ++i) {
       cycle->apply(r, {{1}, 1}, z, spent);
       multigrid::elastic_operator(level)(z, q);
       krylov::combine(r[0], 1, r[0], -1, q[0]);
     }
-    forces = r[0].download();
+    const std::vector<Point> forces = r[0].download();
     for (int n = 0; n < level.nodes(); ++n)
       left[n] += scales[n] > 0 ? dot(forces[n], forces[n]) / (scales[n] * scales[n] * loads) : 0;
   }
@@ -46,16 +43,6 @@ Values measure_smoothing_factors(const Neighbourhood& around, const std::vector<
   for (std::size_t v = 0; v < means.size(); ++v)
     means[v] = std::min(scale * std::sqrt(means[v] / counts[v]), 2.0);
   return means;
-}
-
-Values predict_smoothing_factors(const Neighbourhood& around, const ann::Network& network) {
-  return ann::predict(network, zone_features(around));
-}
-
-ann::Network load_zone_network(const parallel::Communicator& comm, const std::string& path) {
-  if (path.empty()) return built_in_zone_network();
-  return ann::read_other_network(comm, path, zone_network_name, zone_feature_names())
-      .value_or(built_in_zone_network());
 }
 
 }  // namespace kaname::region

@@ -226,11 +226,15 @@ class LawKernels : public Law {
   void add_force(const Solid& solid, fem::ElementSet set, const Trial& trial,
                  const precision::MultiSums& out) const override {
     using Rough = std::conditional_t<precision::gpu_shape, double, float>;
-    const auto kernel = out.count == 4        ? &LawKernels::sweep_forces<4, true>
-                        : out.count == 2      ? &LawKernels::sweep_forces<2, true>
-                        : trial.is_rough      ? &LawKernels::sweep_forces<1, true, Rough>
-                        : trial.keeps_tangent ? &LawKernels::sweep_forces<1, true>
-                                              : &LawKernels::sweep_forces<1, false>;
+    const bool rough = trial.is_rough;
+    const auto kernel =
+        out.count == 4
+            ? (rough ? &LawKernels::sweep_forces<4, true, Rough> : &LawKernels::sweep_forces<4, true>)
+        : out.count == 2
+            ? (rough ? &LawKernels::sweep_forces<2, true, Rough> : &LawKernels::sweep_forces<2, true>)
+        : rough               ? &LawKernels::sweep_forces<1, true, Rough>
+        : trial.keeps_tangent ? &LawKernels::sweep_forces<1, true>
+                              : &LawKernels::sweep_forces<1, false>;
     (this->*kernel)(solid, set, trial, out);
   }
 
@@ -270,7 +274,7 @@ class LawKernels : public Law {
                        const precision::Field<double>& displacement) const override {
     const LawSweep<PointLaw> sweep(solid, table_);
     double total = 0;
-    Kokkos::parallel_reduce(
+    precision::reduce(
         "stored energy", precision::range_policy(0, static_cast<int>(sweep.memory.packs.size())),
         KOKKOS_LAMBDA(int pack, double& sum) KANAME_FLATTEN {
           const int slot = pack * SoilMemory::lanes;

@@ -64,23 +64,22 @@ void raise_strain_peaks(const Level& level, const precision::Field<double>& disp
       });
 }
 
-double mass_product(const Level& level, const precision::Field<double>& a,
-                    const precision::Field<double>& b) {
+void mass_product(const Level& level, const precision::Field<double>& a, const precision::Field<double>& b,
+                  const precision::Scalars<double>& total) {
   const ElementData<double> data = level.element_data<double>();
   const Batched<int> slot_to_nodes = level.elements().nodes();
-  double total = 0;
-  Kokkos::parallel_reduce(
-      "inertia work", Kokkos::RangePolicy<Kokkos::IndexType<int>>(0, pack_count(level)),
+  const double unscale = 1 / level.rule().mass_weight();
+  precision::reduce(
+      "inertia work", precision::range_policy(0, pack_count(level)),
       KOKKOS_LAMBDA(int pack, double& sum) KANAME_FLATTEN {
         const int slot = pack * SoilMemory::lanes;
         Triple<Doubles> first[10], second[10];
         gather_nodes(a, slot_to_nodes.at(slot), first);
         gather_nodes(b, slot_to_nodes.at(slot), second);
         const Doubles each = weigh_by_mass(data.element<SoilMemory::lanes>(slot).mass, first, second);
-        for (int l = 0; l < SoilMemory::lanes; ++l) sum += lane(each, l);
+        for (int l = 0; l < SoilMemory::lanes; ++l) sum += unscale * lane(each, l);
       },
-      total);
-  return total / level.rule().mass_weight();
+      total.view());
 }
 
 double stored_energy(const Solid& solid, const precision::Array<double>& material_to_scale,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "precision/scalars.hpp"
 #include "solver/terms/solid.hpp"
 
 /// What can be read off the elements of a quadratic level once a step is accepted. Nothing here is
@@ -22,9 +23,9 @@ void read_packs(const Solid& solid, const precision::Array<int>& packs,
 void raise_strain_peaks(const fem::Level& level, const precision::Field<double>& displacement,
                         const precision::Array<float>& slot_to_peak);
 
-/// a . M b, over this rank's elements.
-double mass_product(const fem::Level& level, const precision::Field<double>& a,
-                    const precision::Field<double>& b);
+/// Sets `total` to a . M b, over this rank's elements.
+void mass_product(const fem::Level& level, const precision::Field<double>& a,
+                  const precision::Field<double>& b, const precision::Scalars<double>& total);
 
 /// That of the stresses in this rank's elements. Each material's is scaled.
 double stored_energy(const Solid& solid, const precision::Array<double>& material_to_scale,

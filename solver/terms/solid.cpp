@@ -54,8 +54,8 @@ Solid::Solid(const fem::Level& level, const fem::Body& body, Laws laws, int step
 
 void Solid::count_layers() {
   const auto packs = memory_.packs;
-  Kokkos::parallel_reduce(
-      "count layers", packs.size(),
+  precision::reduce(
+      "count layers", precision::range_policy(0, static_cast<int>(packs.size())),
       KOKKOS_LAMBDA(int p, double& sum) { sum += 4 * SoilMemory::lanes * packs(p).depth; }, live_layers_);
 }
 

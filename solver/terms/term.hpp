@@ -55,7 +55,9 @@ struct Terms {
     const auto add_all = [&](fem::ElementSet set) {
       for (const Term* term : all) add(*term, set);
     };
+    for (int k = 0; k < out.count; ++k) out[k].set_zero();
     level.accumulate(out, precision::Format::fp64, add_all, [] {});
+    level.clear_fixed(out);
   }
 };
 

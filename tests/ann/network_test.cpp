@@ -2,6 +2,7 @@
 #include <numeric>
 
 #include "ann/evaluator.hpp"
+#include "ann/search.hpp"
 #include "ann/training.hpp"
 #include "core/file.hpp"
 #include "core/random.hpp"
@@ -108,6 +109,35 @@ TEST(ParallelNetworkFile, GivesEveryRankWhatWasWritten) {
         read_network(Communicator::world(), scratch.path() / "net.h5", {"a", "c", "b"});
       },
       refuses("net.h5", "other inputs"));
+}
+
+TEST(Search, DirectionsMoveTheOutputByOneAndOnlyTheBiasMovesItsMean) {
+  const Samples samples = smooth_samples(500, 1);
+  const Network network = small_network();
+  const std::vector<double> before = predict(network, samples.rows);
+  const std::vector<Direction> directions = output_directions(network, samples.rows, 3);
+  ASSERT_GT(directions.size(), 1);
+  for (std::size_t k = 0; k < directions.size(); ++k) {
+    Network moved = network;
+    move_output(moved, directions[k], 1);
+    const std::vector<double> after = predict(moved, samples.rows);
+    const Eigen::ArrayXd change =
+        Eigen::ArrayXd::Map(after.data(), 500) - Eigen::ArrayXd::Map(before.data(), 500);
+    EXPECT_NEAR(change.mean(), k == 0 ? 1 : 0, 1e-5);
+    EXPECT_NEAR(change.square().mean(), 1, 1e-5);
+  }
+}
+
+TEST(Search, FindsTheBottomOfANoisyBowl) {
+  const std::vector<double> bottom{2, -1, 0, 3, -2, 0.5};
+  Random noise(7);
+  const Objective bowl = [&](std::span<const double> at, int round) {
+    double cost = round % 3 + noise.uniform(-0.01, 0.01);
+    for (std::size_t i = 0; i < at.size(); ++i) cost += 0.01 * std::pow(at[i] - bottom[i], 2);
+    return cost;
+  };
+  const std::vector<double> found = search(bottom.size(), bowl, 1, [](int round) { return round / 200.0; });
+  EXPECT_THAT(found, testing::Pointwise(testing::DoubleNear(0.3), bottom));
 }
 
 TEST(NetworkFile, IsRefusedByNameIfDamagedOrOfAnotherKind) {

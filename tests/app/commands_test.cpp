@@ -127,5 +127,11 @@ TEST_F(Program, ExportWritesASystemThatItsSolutionSatisfies) {
   EXPECT_GT(file.attribute<double>("solve_seconds"), 0);
 }
 
+TEST_F(Program, CheckComparesTheNeedWithAGpu) {
+  EXPECT_THAT(kaname("check tiny.toml --gpu-memory 0.5").err,
+              testing::HasSubstr("on its GPU, which has 0.5 GB"));
+  EXPECT_THAT(kaname("check tiny.toml --gpu-memory 16").err, testing::Not(testing::HasSubstr("GPU")));
+}
+
 }  // namespace
 }  // namespace kaname::test

@@ -9,8 +9,8 @@ using testing::AllOf;
 using testing::HasSubstr;
 
 TEST_F(Program, TrainMakesANetworkThatRunsUseAndShowInTheirFields) {
-  EXPECT_THAT(succeed("train tiny.toml --out net/a.h5 --steps 300 --test tiny.toml", 2),
-              AllOf(HasSubstr("step 300/300"), HasSubstr("by ring"), HasSubstr("measured")));
+  EXPECT_THAT(succeed("train tiny.toml --out net/a.h5 --steps 300 --trials 6 --test tiny.toml", 2),
+              AllOf(HasSubstr("step 300/300"), HasSubstr("by ring"), HasSubstr("than the best rule")));
   succeed("run tiny.toml --out plain --set solver.tolerance=1e-7 --set solver.preset=gamera");
   succeed(
       "run tiny.toml --out helped --set solver.tolerance=1e-7 --set solver.preset=mothra --set "
@@ -37,7 +37,19 @@ TEST_F(Program, TrainRepeatsItselfAndGoesOnFromAnEarlierNetwork) {
   EXPECT_EQ(parameters("--seed 4"), first);
   EXPECT_THAT(kaname("train --from b.h5 --out b.h5 --overwrite").err, HasSubstr("b.h5: is an input"));
   std::filesystem::rename(path("b.h5"), path("a.h5"));
-  EXPECT_NE(parameters("--seed 4 --from a.h5"), first);
+  EXPECT_NE(parameters("--seed 4 --from a.h5 --trials 0"), first);
+}
+
+TEST_F(Program, TrainWritesOutTheBuiltInNetworksAndScoresThemAsThemselves) {
+  succeed("train --built-in own.h5");
+  const results::Json scores =
+      results::Json::parse(succeed("train --from own.h5 --test tiny.toml --json --plot work.svg"));
+  const results::Json& work = scores.at("tests").at(0).at("work");
+  EXPECT_EQ(scores.at("tests").at(0).at("case"), "tiny.toml");
+  EXPECT_NEAR(work.at("trained"), work.at("built_in"),
+              rerun_difference(0.01) * work.at("built_in").get<double>());
+  EXPECT_NE(work.at("none"), work.at("rule"));
+  EXPECT_THAT(text("work.svg"), AllOf(HasSubstr("<svg"), HasSubstr("trained")));
 }
 
 TEST_F(Program, TrainAndRunRefuseBadNetworksAndOptionsByName) {
@@ -48,6 +60,9 @@ TEST_F(Program, TrainAndRunRefuseBadNetworksAndOptionsByName) {
            {"train --from broken.h5 --out c.h5", "broken.h5"},
            {"train --out broken.h5", "--overwrite"},
            {"train tiny.toml", "--out"},
+           {"train tiny.toml --samples tiny.toml --overwrite", "is an input"},
+           {"train --out c.h5 --samples ./c.h5", "its own name"},
+           {"train --built-in broken.h5", "--overwrite"},
            {"train --out c.h5 --sum tree", "tree"}}) {
     const Outcome outcome = kaname(arguments);
     EXPECT_EQ(outcome.status, 2) << arguments;

@@ -21,7 +21,12 @@ auto in_session(Work work) {
     Session() { gmsh::initialize(0, nullptr, false); }
     Session(const Session&) = delete;
     Session& operator=(const Session&) = delete;
-    ~Session() { gmsh::finalize(); }
+    // Up to 4.10, a Gmsh that was built with MPI would finalise that too.
+    ~Session() {
+      std::string features;
+      gmsh::option::getString("General.BuildOptions", features);
+      features.find(" MPI") == std::string::npos ? gmsh::finalize() : gmsh::clear();
+    }
   } const session;
   gmsh::option::setNumber("General.Terminal", 0);
   gmsh::option::setNumber("General.NumThreads", 1);    // More would make meshes differ from run to run.

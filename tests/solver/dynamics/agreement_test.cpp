@@ -149,6 +149,19 @@ TEST(ParallelAgreement, TheDefaultKeepsAccelerationsWithinAThousandthInFewReduct
   }
 }
 
+// A step enters the window on unconverged ones, which must not pass for a hard step that may end early.
+TEST(ParallelAgreement, FourStepsAtOnceEndAStepAsLateAsOneDoes) {
+  const Pier pier{.peak = 0.01, .kind = MotionKind::within};
+  const auto worst_residual = [&](int steps_at_once) {
+    Simulation simulation(
+        Communicator::world(),
+        pier.problem(Communicator::world(), {.tolerance = 1e-2, .steps_at_once = steps_at_once}));
+    while (simulation.steps_done() < pier.steps) simulation.advance();
+    return simulation.statistics().max_residual;
+  };
+  EXPECT_LT(test::measured("ratio", worst_residual(4) / worst_residual(1)), 3);
+}
+
 TEST(ParallelAgreement, HoldsInSaturatedSoil) { expect_transprecision_to_cost_little({.clay_vp = 1400}); }
 TEST(ParallelAgreement, HoldsForAMillionthOfTheMotion) {
   expect_transprecision_to_cost_little({.peak = 8e-6});

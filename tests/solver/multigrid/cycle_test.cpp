@@ -28,7 +28,9 @@ void expect_matrix_to_match_elements() {
       test::held_body(test::distorted_ground(Communicator::world()), {test::soft_clay, test::dry_rock});
   fem::Level level(Communicator::world(), body, fem::Order::linear);
   std::vector<Point> items;
-  for (const Point& value : test::noise(body, level.dof_map(), 1)) {
+  // A subdomain's fixed nodes are held at values other than zero.
+  for (const Point& noise : test::noise(body, level.dof_map(), 1)) {
+    const Point value = noise + Point{0.3, -0.2, 0.1};
     for (int w = 0; w < W; ++w) items.push_back({value[w], value[2], value[1 - w]});
   }
   const typename Product::In in("in", level.nodes());
@@ -130,7 +132,7 @@ struct Solution {
 Solution solve_box(const fem::Body& body, const Settings& settings, const std::vector<bool>& zone,
                    const Communicator& comm = Communicator::world()) {
   const fem::Level level(comm, body, fem::Order::quadratic);
-  Solver solver(body, level, settings, {}, zone);
+  Solver solver(body, level, settings, {.vertex_in_zone = zone});
   const auto r = test::field_of(test::noise(body, level.dof_map(), 4));
   const precision::Field<double> x("x", level.nodes());
   krylov::ColumnNumbers norms{
@@ -169,7 +171,7 @@ TEST(ParallelCycle, AutotuningDropsAZoneInPlainSoilAndLeavesNoTrace) {
   const fem::Level level(Communicator::world(), body, fem::Order::quadratic);
   std::vector<bool> zone;
   for (const Point& p : body.mesh.vertices) zone.push_back(std::abs(p[0]) > 9);
-  const Solver solver(body, level, {}, {}, zone);
+  const Solver solver(body, level, {}, {.vertex_in_zone = zone});
   EXPECT_EQ(solver.settings().zone, Region::none);
   EXPECT_EQ(solver.iterations().outer, 0);
 }
@@ -191,7 +193,7 @@ TEST(ParallelCycle, IsSymmetricAndPositiveAndMakesNoReductions) {
   for (const Point& p : body.mesh.vertices) region.push_back(std::abs(p[2]) < 6.1);
   const Settings settings{
       .outer = Format::fp64, .storage = Format::fp64, .arithmetic = Format::fp64, .halo = Format::fp64};
-  const Hierarchy hierarchy(body, level, settings, region);
+  const Hierarchy hierarchy(body, level, settings, {region});
   const auto cycle = make_multilevel<double>(hierarchy, settings);
   const precision::MultiVector r{{test::field_of(test::noise(body, level.dof_map(), 1)),
                                   test::field_of(test::noise(body, level.dof_map(), 2))},

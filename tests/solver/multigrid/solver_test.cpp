@@ -133,6 +133,17 @@ TEST(ParallelSolver, LowPrecisionSolvesLoadsOfAnySizeSideBySideWithNoFallback) {
   EXPECT_EQ(solver.fallbacks(), 0);
 }
 
+TEST(ParallelSolver, AnOuterIterationOfFourStepsMakesTwoReductions) {
+  const System system;
+  Solver solver(system.body, system.level, {.outer = Format::fp64, .steps_at_once = 4, .open = {}});
+  const std::int64_t before = parallel::reductions();
+  const std::vector<double> residuals =
+      system.solve(solver, {system.load(0), system.load(1, 1e6), system.load(2, 1e-6), system.load(3)});
+  EXPECT_THAT(residuals, testing::Each(testing::Lt(1e-7)));
+  constexpr int of_this_test = 3 * 4;
+  EXPECT_EQ(parallel::reductions() - before - of_this_test, 2 * solver.iterations().outer);
+}
+
 void expect_one_fallback(const System& system, const Settings& settings, Format raised) {
   Solver solver(system.body, system.level, settings);
   EXPECT_LT(system.solve(solver, {system.load(0)})[0], 1e-8);

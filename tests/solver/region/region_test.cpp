@@ -72,9 +72,10 @@ TEST(Features, DoNotDependOnUnitsPositionRotationOrNumbering) {
     for (double* modulus : {&moduli.shear, &moduli.bulk}) *modulus *= kilogram / metre / second / second;
     moduli.inertia *= kilogram / std::pow(metre, 3) / second / second;
   }
-  const std::vector<float> features = vertex_features({Communicator::self(), body});
-  ASSERT_EQ(features.size(), feature_names().size() * body.vertex_ids.size());
-  EXPECT_LT(largest_difference(other, vertex_features({Communicator::self(), other}), body, features), 1e-6);
+  const std::vector<float> features = vertex_features({Communicator::self(), body}).of_zone;
+  ASSERT_EQ(features.size(), zone_feature_names().size() * body.vertex_ids.size());
+  EXPECT_LT(largest_difference(other, vertex_features({Communicator::self(), other}).of_zone, body, features),
+            1e-6);
 }
 
 TEST(ParallelFeatures, AndLabelsDoNotDependOnThePartition) {
@@ -82,7 +83,8 @@ TEST(ParallelFeatures, AndLabelsDoNotDependOnThePartition) {
   const fem::Body part = ground_with_block(Communicator::world());
   const Neighbourhood alone(Communicator::self(), whole);
   const Neighbourhood shared(Communicator::world(), part);
-  EXPECT_LT(largest_difference(part, vertex_features(shared), whole, vertex_features(alone)), 1e-6);
+  EXPECT_LT(largest_difference(part, vertex_features(shared).of_zone, whole, vertex_features(alone).of_zone),
+            1e-6);
   EXPECT_LT(largest_difference(part, measure_difficulty(shared), whole, measure_difficulty(alone)), 1e-9);
 }
 
@@ -95,14 +97,14 @@ TEST(ParallelSelection, TakesAWholeStiffBodyAndNothingInSoftGround) {
     for (int v = 0; v < body.mesh.vertices.size(); ++v) {
       const Point& p = body.mesh.vertices[v];
       const bool is_far = p[0] > 1 || std::abs(p[1]) > 7;
-      EXPECT_FALSE(is_far && selection.vertex_is_chosen[v]);
+      EXPECT_FALSE(is_far && selection.placement.vertex_in_region[v]);
     }
     ASSERT_EQ(selection.element_difficulty.size(), body.mesh.elements.size());
     for (int e = 0; e < body.mesh.elements.size(); ++e) {
       if (body.mesh.element_to_material[e] != concrete) continue;
       EXPECT_EQ(selection.element_in_region[e], 1);
       if (region == Region::rule) continue;  // It sees no neighbours, and misses corners in heavy soil.
-      for (const int v : body.mesh.elements[e]) EXPECT_TRUE(selection.vertex_is_chosen[v]);
+      for (const int v : body.mesh.elements[e]) EXPECT_TRUE(selection.placement.vertex_in_region[v]);
     }
     EXPECT_EQ(select(comm, ground_with_block(comm, 150), with_region(region)).fraction, 0);
   }
@@ -181,7 +183,7 @@ struct Solved {
 Solved solve(const fem::Body& body, const multigrid::Settings& settings) {
   const auto comm = Communicator::world();
   const fem::Level level(comm, body, fem::Order::quadratic);
-  multigrid::Solver solver(body, level, settings, select(comm, body, settings).vertex_is_chosen);
+  multigrid::Solver solver(body, level, settings, select(comm, body, settings).placement);
   const precision::Field<double> x("x", level.nodes());
   const precision::Field<double> r = test::field_of(test::noise(body, level.dof_map(), 2));
   krylov::ColumnNumbers norms{{std::sqrt(comm.sum(krylov::local_dot(level.dof_map().owned, r, r)[0]))}, 1};
@@ -190,6 +192,27 @@ Solved solve(const fem::Body& body, const multigrid::Settings& settings) {
             krylov::Status::converged);
   EXPECT_EQ(solver.fallbacks(), 0);
   return {x.download(), solver.iterations()};
+}
+
+TEST(ParallelSelection, TheNetworksOfRowsAndDegreeBuyFewerOuterIterations) {
+  const auto comm = Communicator::world();
+  const fem::Body body = ground_with_block(comm);
+  const test::Scratch scratch;
+  const multigrid::Settings settings{.zone = Region::none, .network = scratch.path() / "constant.h5"};
+  const auto with_efforts = [&](float rows, float degree) {
+    Networks networks = built_in_networks();
+    networks.rows =
+        networks.degree = {zone_feature_names(), {}, std::vector<float>(zone_feature_names().size() + 1)};
+    networks.rows.parameters.back() = rows;
+    networks.degree.parameters.back() = degree;
+    save_networks(comm, settings.network, networks);
+    return solve(body, settings).iterations;
+  };
+  const krylov::Iterations usual = with_efforts(0, 0);
+  EXPECT_EQ(with_efforts(-0.6F, 0).outer, usual.outer);
+  const krylov::Iterations higher = with_efforts(0, 0.6F);
+  EXPECT_LT(with_efforts(0.7F, 0.6F).outer, higher.outer);
+  EXPECT_NEAR(1.0 * higher.region / higher.outer / (1.0 * usual.region / usual.outer), 4, 1.4);
 }
 
 TEST(ParallelRegion, SavesCoarseIterationsAndNeverChangesTheAnswerEvenWithRandomWeights) {
@@ -205,8 +228,10 @@ TEST(ParallelRegion, SavesCoarseIterationsAndNeverChangesTheAnswerEvenWithRandom
   settings.network = scratch.path() / "random.h5";
   settings.region_fraction = 0.3;
   for (const int seed : {1, 2, 3}) {
-    ann::write_network(Communicator::world(), settings.network,
-                       ann::random_network(feature_names(), {8}, seed));
+    ann::Network wild = ann::random_network(zone_feature_names(), {}, seed);
+    for (float& weight : wild.parameters) weight *= seed == 3 ? 1e38F : 10;
+    save_networks(Communicator::world(), settings.network,
+                  {ann::random_network(feature_names(), {8}, seed), wild, wild, wild});
     const Solved misled = solve(body, settings);
     EXPECT_GT(misled.iterations.region, 0);
     EXPECT_LT(test::relative_error(misled.x, plain.x), 1e-8);

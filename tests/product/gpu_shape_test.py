@@ -1,0 +1,60 @@
+"""Whole runs of a build in the GPU's shape, against the default build in the folder above it."""
+
+import csv
+import json
+import math
+import unittest
+from pathlib import Path
+
+from support import BUILD, PROGRAM, SOURCE, InFolder
+
+STEPS = 16
+DEMO = [
+    "mesh.size=10",
+    "time.start=1",
+    "output.fields_every=0.04",
+    "output.checkpoint_every=0.08",
+    "section=[{name='wall',at=[40,10.5,-9],axis=[0,0,1],across=[0,1,0],size=[1.5,4]}]",
+]
+
+
+def numbers_in(path: Path) -> list[float]:
+    return [float(cell) for row in list(csv.reader(path.read_text().splitlines()))[1:] for cell in row[1:]]
+
+
+class GpuShape(InFolder):
+    def run_demo(self, program: Path, ranks: int, out: str, steps: int, *more: str) -> None:
+        keys = [*DEMO, f"time.duration={steps / 100}", *(word for word in more if "=" in word)]
+        flags = [word for word in more if "=" not in word]
+        sets = [word for key in keys for word in ("--set", key)]
+        case = SOURCE / "cases/demo.toml"
+        self.call("mpirun", "-n", str(ranks), program, "run", case, "--out", out, *sets, *flags)
+
+    def test_gauges_snapshots_and_a_resume_on_other_ranks_match_the_cpu(self) -> None:
+        tight = "solver.tolerance=1e-9"
+        self.run_demo(BUILD.parent / "bin/kaname", 1, "cpu", STEPS, tight)
+        self.run_demo(PROGRAM, 1, "gpu", STEPS // 2, tight)
+        self.run_demo(PROGRAM, 2, "gpu", STEPS, tight, "solver.preset=mothra", "--resume")
+        cpu, gpu = self.folder / "cpu", self.folder / "gpu"
+        self.assertEqual(json.loads((gpu / "summary.json").read_text())["resumed_from"], STEPS // 2)
+        for pattern in ("receivers/*.csv", "stresses/*.csv", "sections/*.csv", "racking/*.csv", "energy.csv"):
+            files = list(cpu.glob(pattern))
+            self.assertTrue(files, pattern)
+            for file in files:
+                expected = numbers_in(file)
+                error = math.dist(numbers_in(gpu / file.relative_to(cpu)), expected)
+                self.assertLess(error, 1e-5 * math.hypot(*expected), file)
+        self.assertEqual((gpu / "fields.xdmf").read_text(), (cpu / "fields.xdmf").read_text())
+
+    def test_a_step_makes_few_launches_and_waits(self) -> None:
+        for ranks, most_waits in ((1, 60), (2, 400)):
+            self.run_demo(PROGRAM, ranks, f"on-{ranks}", STEPS)
+            summary = json.loads((self.folder / f"on-{ranks}/summary.json").read_text())
+            self.assertEqual(summary["vector_bits"], 0)
+            solver = summary["solver"]
+            self.assertTrue(solver["outer_iterations"] < solver["host_waits"] < most_waits * STEPS, solver)
+            self.assertTrue(solver["host_waits"] < solver["launches"] < 1500 * STEPS, solver)
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,5 +1,9 @@
-#include <algorithm>
+#include <unistd.h>
 
+#include <algorithm>
+#include <cstdio>
+
+#include "app/check_plan.hpp"
 #include "app/check_soils.hpp"
 #include "app/check_structures.hpp"
 #include "app/commands.hpp"
@@ -10,9 +14,12 @@
 #include "io/results/checks.hpp"
 #include "io/results/description.hpp"
 #include "io/results/json.hpp"
+#include "io/results/progress.hpp"
 #include "io/results/soils.hpp"
 #include "mesh/geometry.hpp"
+#include "mesh/tiling.hpp"
 #include "parallel/backend.hpp"
+#include "parallel/profile.hpp"
 #include "solver/region/selection.hpp"
 
 namespace kaname::app {
@@ -22,13 +29,10 @@ using cases::steps_per_period;
 using results::Json;
 
 /// What `check` has found out.
-struct Findings {
+struct Findings : cases::DryRun {
   const cases::Case& input;
-  mesh::Quality quality;
-  int steps = 0;
   int ranks = 0;
-  std::vector<std::string> warnings;
-  mesh::Structures structures;
+  std::optional<ShownPlan> plan;
   std::vector<materials::Material> soils;  ///< Those in use, each with its bands of depth.
   std::vector<double> material_to_height;  ///< The mean of its elements.
   double device_bytes = 0;                 ///< Of the smallest GPU; 0 if none is known.
@@ -37,24 +41,12 @@ struct Findings {
   std::int64_t dofs() const { return 3 * quality.nodes; }
   double step_frequency() const { return 1 / (steps_per_period * input.step); }
 
-  std::int64_t elements() const {
-    std::int64_t count = 0;
-    for (const mesh::MaterialShare& share : quality.materials) count += share.elements;
-    return count;
-  }
-  /// Over all ranks. The constants are fitted to measured runs.
+  std::int64_t elements() const { return quality.elements(); }
+  /// Over all ranks.
   std::int64_t memory_bytes() const {
-    const int steps_at_once = input.solver.steps_at_once;
-    const int per_unknown =
-        440 + 120 * steps_at_once + (input.solver.design == multigrid::Design::cycle ? 80 : 0);
-    std::int64_t bytes = per_unknown * dofs() + std::int64_t{25'000'000} * ranks;
-    for (const std::size_t m : materials_in_use()) {
-      const materials::Material& material = input.materials[m];
-      if (material.yields())
-        bytes += quality.materials[m].elements * (80 * (material.springs + 1) + 240 * steps_at_once);
-    }
-    return bytes;
+    return std::llround(std::min(study::model_bytes(input, quality) + 32e6 * ranks, 9e18));
   }
+
   /// The host keeps the mesh and its numbering, and a GPU needs room for its driver.
   std::int64_t device_need() const { return (memory_bytes() - 100 * dofs()) / ranks + 600'000'000; }
   std::optional<std::string> device_warning() const {
@@ -92,7 +84,7 @@ std::string as_json(const Findings& found) {
             {"elements", found.elements()},
             {"dofs", found.dofs()},
             {"volume", quality.volume},
-            {"steps", found.steps}};
+            {"steps", found.problem.steps}};
   json["resolved_frequency"] = {{"mesh", found.mesh_frequency()}, {"step", found.step_frequency()}};
   for (const std::size_t m : found.materials_to_list()) {
     const mesh::MaterialShare& share = quality.materials[m];
@@ -114,6 +106,7 @@ std::string as_json(const Findings& found) {
     json["memory"]["device_capacity"] = std::llround(found.device_bytes);
     json["devices"] = found.devices;
   }
+  if (found.plan) json["plan"] = found.plan->json();
   json["warnings"] = found.warnings;
   return results::json_text(json);
 }
@@ -121,9 +114,10 @@ std::string as_json(const Findings& found) {
 std::string as_text(const Findings& found) {
   const mesh::Quality& quality = found.quality;
   std::string text = fmt::format("{}\n", found.input.title);
-  text += fmt::format("size      {} elements, {} unknowns, {:.6g} m3\n", found.elements(), found.dofs(),
-                      quality.volume);
-  text += fmt::format("time      {} steps of {} s, from {} s\n", found.steps, found.input.step,
+  text += fmt::format("size      {}{} elements, {} unknowns, {:.6g} m3\n",
+                      found.plan && found.input.mesh.is_refined() ? "about " : "", found.elements(),
+                      found.dofs(), quality.volume);
+  text += fmt::format("time      {} steps of {} s, from {} s\n", found.problem.steps, found.input.step,
                       found.input.start);
   text += fmt::format(
       "resolves  {:.3g} Hz in the mesh ({} elements a wavelength), {:.3g} Hz in time ({} steps a period)\n",
@@ -145,7 +139,8 @@ std::string as_text(const Findings& found) {
                         share.elements, share.mean_size, share.max_size, found.frequency(m));
   }
   text += buildings_text(found.structures);
-  return text + soils_text(found.soils) + "\nThe case is ready to run.\n";
+  return text + soils_text(found.soils) + (found.plan ? found.plan->text() : "") +
+         "\nThe case is ready to run.\n";
 }
 
 class Check : public Command {
@@ -154,7 +149,9 @@ class Check : public Command {
     return {"check", "Validates a case and reports its size, resolved frequency, mesh quality and memory",
             "kaname check site.toml --set mesh.size=2",
             case_.options(
-                {{"--gpu-memory", &gpu_gigabytes_,
+                {{"--ranks", &ranks_, "Plans a run on so many ranks, without refining the mesh", "N",
+                  Range{1, mesh::max_ranks}},
+                 {"--gpu-memory", &gpu_gigabytes_,
                   "To compare the need with; by default, that of the GPUs in use", "GB", Range{0.1, 1e6}},
                  json_option(json_)})};
   }
@@ -162,17 +159,29 @@ class Check : public Command {
   void run(const parallel::Communicator& comm) const override {
     cases::Case input = case_.read(comm);
     if (region::uses_networks(input.solver)) region::load_networks(comm, input.solver.network);
-    Findings found{.input = input, .ranks = comm.size()};
-    dynamics::Problem problem = cases::dry_run(comm, input, found.warnings, found.quality, found.structures);
+    input.mesh.tell = results::stage_lines(tell_aside, results::short_meshing);
+    Findings found{
+        cases::dry_run(comm, input, ranks_ > 0 ? cases::Refinement::forecast : cases::Refinement::made),
+        input, ranks_ > 0 ? ranks_ : comm.size()};
+    if (ranks_ > 0) found.plan = make_plan(comm, found);
+    dynamics::Problem& problem = found.problem;
     input.materials = cases::mesh_materials(input, found.structures);
-    found.steps = problem.steps;
     std::ranges::copy_if(results::materials_in_use(comm, input, problem), std::back_inserter(found.soils),
                          &materials::Material::yields);
     found.material_to_height = cases::mean_heights(comm, problem);
+    const bool is_forecast = found.plan && input.mesh.is_refined();
+    for (std::size_t m = 0; is_forecast && m < input.materials.size(); ++m) {
+      double& height = found.material_to_height[m];
+      height = std::min(
+          std::ldexp(height, -input.mesh.refine),
+          input.mesh.refine_to ? cases::refined_size(input.materials[m], *input.mesh.refine_to) : HUGE_VAL);
+    }
     problem.sources = input.sources;
+    problem.part.bounds = mesh::tiled_bounds(problem.part.bounds, input.mesh.tile);
     const std::vector<float> no_strains(problem.part.mesh.elements.size());
     const results::Findings judged{
-        .checks = results::check_model(comm, input, problem, found.structures.buildings, no_strains)};
+        .checks = results::check_model(comm, input, problem, found.structures.buildings, no_strains,
+                                       is_forecast ? std::optional(found.mesh_frequency()) : std::nullopt)};
     std::ranges::move(judged.warnings(), std::back_inserter(found.warnings));
     const std::optional<parallel::Device> device = parallel::device();
     found.device_bytes = gpu_gigabytes_ > 0 ? 1e9 * gpu_gigabytes_ : comm.min(device ? device->bytes : 0);
@@ -185,7 +194,22 @@ class Check : public Command {
   }
 
  private:
+  /// Progress is no part of the answer, and is not for a file of warnings either.
+  static void tell_aside(const std::string& line) {
+    if (parallel::Communicator::world().is_root() && isatty(STDERR_FILENO) != 0)
+      std::fputs(line.c_str(), stderr);
+  }
+
+  ShownPlan make_plan(const parallel::Communicator& comm, const Findings& found) const {
+    mesh::check_share(static_cast<double>(found.elements()), ranks_, found.input.name);
+    const std::int64_t meshing_bytes = parallel::peak_memory_bytes();
+    found.input.mesh.tell("trying some steps on the coarse mesh");
+    return {study::plan_run(found.input, found, study::try_steps(comm, found.problem), ranks_),
+            found.elements(), found.dofs(), meshing_bytes};
+  }
+
   CaseArguments case_;
+  int ranks_ = 0;
   double gpu_gigabytes_ = 0;
   bool json_ = false;
 };

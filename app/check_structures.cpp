@@ -37,7 +37,11 @@ results::Json building_list_json(const mesh::Structures& structures) {
                      {"height", one.roof - one.base},
                      {"default_height", one.height_is_guessed},
                      {"period", one.period},
-                     {"vs", one.vs}});
+                     {"vs", one.vs},
+                     {"storeys", one.storeys},
+                     {"basements", one.basements},
+                     {"year", one.year > 0 ? results::Json(one.year) : results::Json()},
+                     {"structure", one.structure.empty() ? results::Json() : results::Json(one.structure)}});
   }
   for (const mesh::OmittedBuilding& one : structures.omitted) {
     omitted.push_back({{"id", one.id}, {"name", one.name}, {"reason", one.reason}, {"ignored", one.ignored}});
@@ -50,7 +54,8 @@ results::Json building_list_json(const mesh::Structures& structures) {
           {"area", built_area(structures)},
           {"built", built},
           {"omitted", omitted},
-          {"others", others}};
+          {"others", others},
+          {"outside", structures.outside}};
 }
 
 std::string buildings_text(const mesh::Structures& structures) {
@@ -60,6 +65,8 @@ std::string buildings_text(const mesh::Structures& structures) {
       "          they cover {:.0f} m2, of {:.0f} m2 on the map\n",
       structures.kept, structures.guessed_heights, count_omitted(structures, false),
       count_omitted(structures, true), built_area(structures), structures.map_area);
+  if (structures.outside > 0)
+    text += fmt::format("          {} more lie outside the model\n", structures.outside);
   if (!structures.others.empty()) {
     text += fmt::format("          {} other features are no buildings; --json lists them\n",
                         structures.others.size());

@@ -1,9 +1,13 @@
+#include <fmt/format.h>
+
 #include "app/commands.hpp"
 #include "app/study/scale_launch.hpp"
 #include "core/error.hpp"
 #include "io/cases/problem.hpp"
 #include "io/cases/structures.hpp"
 #include "io/meshes/own_mesh.hpp"
+#include "io/report/mesh_preview.hpp"
+#include "io/results/progress.hpp"
 
 namespace kaname::app {
 namespace {
@@ -28,7 +32,8 @@ class BuildMesh : public Command {
 
   void run(const parallel::Communicator& comm) const override {
     InputFiles inputs;
-    const cases::Case input = case_.read(comm);
+    cases::Case input = case_.read(comm);
+    input.mesh.tell = results::stage_lines(say);
     comm.on_root([&] { out_.check(inputs); });
     std::vector<std::string> warnings = input.warnings;
     mesh::Structures structures;
@@ -40,7 +45,15 @@ class BuildMesh : public Command {
       out_.prepare(inputs);
     });
     comm.broadcast(text);
+    input.mesh.tell("writing and drawing the mesh");
     meshes::write_prepared(comm, out_.path, piece, text);
+    comm.on_root([&] {
+      InputFiles::note(out_.path);
+      const report::Preview preview = report::write_preview(out_.path, structures, inputs);
+      warn(preview.warnings);
+      if (!preview.files.empty())
+        say(fmt::format("To look at it, open {}\n", fmt::join(preview.files, " or ")));
+    });
     say(fmt::format("Wrote {} elements to {}. To run the case on them, add {}\n",
                     comm.sum(std::int64_t{std::ssize(piece.element_ids)}), out_.path,
                     overrides_for(input.mesh, out_.path)));

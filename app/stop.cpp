@@ -22,11 +22,11 @@ void note_signal(int number) {
 
 }  // namespace
 
-double parse_wall_time(const std::string& text) {
+double parse_wall_time(const std::string& text, std::string_view option) {
   std::smatch parts;
   if (text.size() > 20 ||
       !std::regex_match(text, parts, std::regex(R"((?:(\d+)-)?(\d+):([0-5]\d)(?::([0-5]\d))?)"))) {
-    throw InputError("--wall-time is '{:.40}', but it must be H:MM, H:MM:SS or D-H:MM, such as 11:30.", text);
+    throw InputError("{} is '{:.40}', but it must be H:MM, H:MM:SS or D-H:MM, such as 11:30.", option, text);
   }
   const auto part = [&](int k) { return parts[k].matched ? std::stod(parts[k]) : 0; };
   return ((part(1) * 24 + part(2)) * 60 + part(3)) * 60 + part(4);

@@ -9,7 +9,7 @@
 namespace kaname::app {
 
 /// Seconds of `H:MM` or `H:MM:SS`, before which `D-` may give days. Throws InputError.
-double parse_wall_time(const std::string& text);
+double parse_wall_time(const std::string& text, std::string_view option = "--wall-time");
 
 /// Decides when a run stops short of its end: on SIGTERM or SIGUSR1 to any rank, or ahead of a wall time.
 class StopRule {

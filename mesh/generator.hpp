@@ -34,7 +34,7 @@ struct Layout {
 };
 
 /// A rectilinear grid through all interfaces, each cell cut in six tetrahedra as the mirror image of its
-/// neighbours. Opposite sides match, so it can be tiled. Throws InputError for an impossible layout, for
+/// neighbours. Opposite sides match. Throws InputError for an impossible layout, for
 /// interfaces so close that they would make slivers, and for more than `max_elements`.
 Mesh generate(const Layout& layout);
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/error.hpp"
+#include "mesh/part.hpp"
 
 namespace kaname::mesh {
 
@@ -32,6 +33,15 @@ Bounds bounds_of_points(std::span<const Point> points) {
     }
   }
   return bounds;
+}
+
+std::vector<int> elements_within(const Part& part, const Bounds& box) {
+  std::vector<int> elements;
+  for (int e = 0; e < std::ssize(part.mesh.elements); ++e) {
+    const Point at = part.origin + centre(part.mesh.corners(e));
+    if (std::ranges::min(at - box.min) >= 0 && std::ranges::min(box.max - at) >= 0) elements.push_back(e);
+  }
+  return elements;
 }
 
 double plane_tolerance(const Bounds& bounds) { return 1e-6 * std::ranges::max(bounds.max - bounds.min); }

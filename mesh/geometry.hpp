@@ -9,8 +9,13 @@
 
 namespace kaname::mesh {
 
+struct Part;
+
 /// The most elements in a mesh that one rank holds whole, so that their faces and edges count in 32 bits.
 inline constexpr std::int64_t max_elements = 100'000'000;
+
+/// The most that a run or a study is planned for.
+inline constexpr int max_ranks = 10'000'000;
 
 /// Throws InputError if `count` is over `max_elements`. `cause` is the subject of the message.
 void check_element_count(double count, std::string_view cause);
@@ -21,6 +26,9 @@ void check_share(double count, int ranks, std::string_view cause);
 /// With no points, `min` is infinite and `max` is its negative.
 Bounds bounds_of_points(std::span<const Point> points);
 inline Bounds bounds_of(const Mesh& mesh) { return bounds_of_points(mesh.vertices); }
+
+/// Those whose centres lie in a box, which is in the user's coordinates.
+std::vector<int> elements_within(const Part& part, const Bounds& box);
 
 /// How far from a bounding plane a vertex may lie and still be in it.
 double plane_tolerance(const Bounds& bounds);

@@ -17,13 +17,6 @@
 namespace kaname::mesh {
 namespace {
 
-Bounds bounds_of_all(const parallel::Communicator& comm, const Mesh& mesh) {
-  const auto [low, high] = bounds_of(mesh);
-  std::array<double, 6> reach{-low[0], -low[1], -low[2], high[0], high[1], high[2]};
-  comm.max(reach);
-  return {{-reach[0], -reach[1], -reach[2]}, {reach[3], reach[4], reach[5]}};
-}
-
 /// A face that two ranks hold is no outer face, even if a sliver leaves it within a bounding plane.
 std::vector<BoundaryFace> find_boundary(const parallel::Communicator& comm, const Part& part) {
   std::vector<BoundaryFace> faces = find_surface(part.mesh, connect(part.mesh), part.bounds).bounding;

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <utility>
 
+#include "mesh/geometry.hpp"
 #include "mesh/partition.hpp"
 #include "mesh/topology.hpp"
 #include "parallel/numbering.hpp"
@@ -42,6 +43,13 @@ std::vector<std::int64_t> counting(std::size_t count) {
 }
 
 }  // namespace
+
+Bounds bounds_of_all(const parallel::Communicator& comm, const Mesh& mesh) {
+  const auto [low, high] = bounds_of(mesh);
+  std::array<double, 6> reach{-low[0], -low[1], -low[2], high[0], high[1], high[2]};
+  comm.max(reach);
+  return {{-reach[0], -reach[1], -reach[2]}, {reach[3], reach[4], reach[5]}};
+}
 
 Piece join(Lots lots, std::vector<std::string> material_names) {
   Piece piece{.mesh = {.material_names = std::move(material_names)}};

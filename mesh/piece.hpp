@@ -33,6 +33,9 @@ struct Lots {
   parallel::PerRank<Element> elements;
 };
 
+/// Of all ranks' meshes. Collective.
+Bounds bounds_of_all(const parallel::Communicator& comm, const Mesh& mesh);
+
 /// One piece of all the lots, in which vertices of one id are one.
 Piece join(Lots lots, std::vector<std::string> material_names);
 

@@ -19,6 +19,12 @@ struct MaterialShare {
 struct Quality {
   static constexpr double poor_shape = 0.1;
 
+  std::int64_t elements() const {
+    std::int64_t count = 0;
+    for (const MaterialShare& share : materials) count += share.elements;
+    return count;
+  }
+
   std::int64_t nodes = 0;  ///< Of the 10-node elements: vertices and edges.
   double volume = 0;
   std::vector<MaterialShare> materials;  ///< One for each of the mesh's material names.

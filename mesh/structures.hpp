@@ -31,6 +31,9 @@ struct Building {
   double vs = 0;      ///< At the frequency 1 / period.
   double density = 0;
   double damping = 0;
+  int basements = 0;
+  int year = 0;           ///< Of its construction; 0 if unknown.
+  std::string structure;  ///< What it is built of, in the map's words; empty if unknown.
 };
 
 /// A feature inside the model that became no building.
@@ -75,6 +78,9 @@ struct Station {
   std::vector<Point2> columns;
   double column = 0;  ///< The side of their square section.
   int material = 0;
+  /// Anticlockwise, and empty for a rectangle. With one, `width` is 0, and `from` and `to` are a short line
+  /// in its widest part, along its longest side.
+  Ring outline;
 };
 
 /// What stands in and on a mesh, in the user's coordinates and with the mesh's material numbers.
@@ -85,6 +91,7 @@ struct Structures {
   std::vector<OmittedBuilding> others;
   int kept = 0;             ///< The features that `buildings` come from.
   int guessed_heights = 0;  ///< Among those.
+  int outside = 0;          ///< The buildings of city models that lie beyond the model's sides.
   double map_area = 0;      ///< Of their footprints inside the model as the map has them, overlaps once.
   std::string crs;  ///< For GeoJSON's "crs", as "urn:ogc:def:crs:EPSG::6677"; empty if it has no code.
   std::vector<Pile> piles;

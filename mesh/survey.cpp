@@ -11,11 +11,11 @@ namespace {
 
 using parallel::Communicator;
 
-/// Of the 10-node elements, in the lower sides across the axes that are marked.
-std::int64_t nodes_in_sides(const Communicator& comm, const Part& part, std::array<bool, 3> is_marked) {
+/// Of the 10-node elements, in the side with the given sign across each axis; 0 stands for neither.
+std::int64_t nodes_in_sides(const Communicator& comm, const Part& part, std::array<int, 3> signs) {
   std::vector<parallel::Key> keys;
   for (const BoundaryFace& face : part.faces) {
-    if (face.sign > 0 || !is_marked[face.axis]) continue;
+    if (face.sign != signs[face.axis]) continue;
     for (const std::int32_t a : vertices_of(part.mesh, face)) {
       for (const std::int32_t b : vertices_of(part.mesh, face)) {
         if (a <= b) keys.push_back({part.vertex_ids[a], part.vertex_ids[b]});
@@ -68,12 +68,22 @@ Quality survey(const Communicator& comm, const Part& part) {
 }
 
 void repeat_survey(const Communicator& comm, const Part& part, Counts tiles, Quality& quality) {
-  const std::int64_t x_side = nodes_in_sides(comm, part, {true, false, false});
-  const std::int64_t y_side = nodes_in_sides(comm, part, {false, true, false});
-  const std::int64_t corner = x_side + y_side - nodes_in_sides(comm, part, {true, true, false});
-  const std::int64_t nx = tiles[0], ny = tiles[1], copies = nx * ny;
-  quality.nodes =
-      copies * quality.nodes - (nx - 1) * ny * x_side - nx * (ny - 1) * y_side + (nx - 1) * (ny - 1) * corner;
+  // Joints are upper and lower sides in turn, which are alike unless the tiles are mirrored.
+  const auto joints = [&](int axis, int sign) -> std::int64_t {
+    return (tiles[axis] - (sign < 0 ? 1 : 0)) / 2;
+  };
+  const std::int64_t copies = std::int64_t{tiles[0]} * tiles[1];
+  quality.nodes *= copies;
+  for (const int x : {-1, 1}) {
+    const std::int64_t x_side = nodes_in_sides(comm, part, {x, 0, 0});
+    quality.nodes -=
+        joints(0, x) * tiles[1] * x_side + joints(1, x) * tiles[0] * nodes_in_sides(comm, part, {0, x, 0});
+    for (const int y : {-1, 1}) {
+      const std::int64_t corner =
+          x_side + nodes_in_sides(comm, part, {0, y, 0}) - nodes_in_sides(comm, part, {x, y, 0});
+      quality.nodes += joints(0, x) * joints(1, y) * corner;
+    }
+  }
   quality.volume *= static_cast<double>(copies);
   quality.poor_elements *= copies;
   for (MaterialShare& share : quality.materials) {

@@ -6,6 +6,7 @@
 #include <optional>
 #include <utility>
 
+#include "parallel/processor_time.hpp"
 #include "precision/array.hpp"
 #include "precision/target.hpp"
 
@@ -68,8 +69,11 @@ Phase::~Phase() {
 
 void time_phases_exactly() { ledger().waits_for_kernels = true; }
 
-Wait::Wait() : start_(now()) {}
-Wait::~Wait() { ledger().current->waiting += now() - start_; }
+Wait::Wait() : start_(now()) { ProcessorTime::begin_wait(); }
+Wait::~Wait() {
+  ProcessorTime::end_wait();
+  ledger().current->waiting += now() - start_;
+}
 
 void count_work(double flop, double bytes) { *ledger().current += {.flop = flop, .bytes = bytes}; }
 void count_halo(double bytes) { ledger().current->halo_bytes += bytes; }

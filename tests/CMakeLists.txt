@@ -86,7 +86,8 @@ if(COMMAND kaname_split_off_device_code)
 endif()
 
 # The tests of cities and their maps start from case files, and write maps of other formats with GDAL.
-target_sources(test_city PRIVATE io/maps/maps_test.cpp)
+file(GLOB map_tests CONFIGURE_DEPENDS io/maps/*.cpp)
+target_sources(test_city PRIVATE ${map_tests})
 target_link_libraries(test_city PRIVATE kaname_cases)
 add_dependencies(test_city kaname_city_modules)
 if(TARGET kaname_maps)

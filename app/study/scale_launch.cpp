@@ -28,26 +28,6 @@ constexpr std::string_view allow_oversubscription =
     "export OMPI_MCA_rmaps_base_oversubscribe=\"${OMPI_MCA_rmaps_base_oversubscribe-1}\" "
     "PRTE_MCA_rmaps_default_mapping_policy=\"${PRTE_MCA_rmaps_default_mapping_policy-:oversubscribe}\"";
 
-std::string slurm_directives(const Allocation& allocation, const ScaleRun& run) {
-  std::string text =
-      fmt::format("#SBATCH --job-name=kaname-{}\n#SBATCH --ntasks={}\n", run.name(), run.ranks);
-  if (const int each = std::min(allocation.ranks_per_node, run.ranks); each > 0)
-    text += fmt::format("#SBATCH --nodes={}\n#SBATCH --ntasks-per-node={}\n", (run.ranks + each - 1) / each,
-                        each);
-  return text + "#SBATCH --exclusive\n#SBATCH --time=00:30:00\n";
-}
-
-std::string pjm_directives(const Allocation& allocation, const ScaleRun& run) {
-  const int each = allocation.ranks_per_node;
-  std::string nodes = std::to_string((run.ranks + each - 1) / each);
-  if (const std::optional<Torus>& torus = allocation.torus)
-    nodes = fmt::format("{}:torus", fmt::join(torus->shape.begin(), torus->shape.begin() + torus->axes, "x"));
-  return fmt::format(
-      "#PJM -N \"kaname-{}\"\n#PJM -L \"node={}\"\n#PJM -L \"elapse=00:30:00\"\n"
-      "#PJM --mpi \"max-proc-per-node={}\"\n",
-      run.name(), nodes, each);
-}
-
 }  // namespace
 
 std::string shell_word(const std::string& text) {
@@ -82,13 +62,6 @@ int launch(const std::string& line) {
   while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
   }
   return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
-}
-
-std::string batch_script(const Allocation& allocation, const ScaleRun& run, const std::string& line) {
-  const auto directives = allocation.scheduler == Scheduler::slurm ? slurm_directives : pjm_directives;
-  return fmt::format(
-      "#!/bin/bash\n{}# Add your site's account and queue here, and load its modules.\n\ncd {} || exit\n{}\n",
-      directives(allocation, run), shell_word(std::filesystem::current_path()), line);
 }
 
 }  // namespace kaname::study

@@ -1,6 +1,7 @@
 #include "app/study/scale_measure.hpp"
 
 #include <sched.h>
+#include <sys/utsname.h>
 
 #include <Kokkos_Core.hpp>
 #include <algorithm>
@@ -9,9 +10,14 @@
 #include <numeric>
 
 #include "core/error.hpp"
+#include "core/text.hpp"
 #include "io/cases/problem.hpp"
+#include "io/results/description.hpp"
+#include "io/results/profile.hpp"
+#include "parallel/backend.hpp"
 #include "parallel/group.hpp"
 #include "parallel/numbering.hpp"
+#include "parallel/processor_time.hpp"
 #include "parallel/profile.hpp"
 #include "solver/dynamics/simulation.hpp"
 
@@ -38,6 +44,27 @@ double ranks_per_core(const parallel::Communicator& comm) {
   node.comm().max(std::span(in_use));
   const double cores = std::min(core_quota(), std::max(1.0, std::reduce(in_use.begin(), in_use.end())));
   return comm.max(node.comm().sum(1.0 * Kokkos::DefaultHostExecutionSpace().concurrency()) / cores);
+}
+
+/// That of the first rank, and how many nodes there are.
+results::Json describe_machine(const parallel::Communicator& comm) {
+  utsname system{};
+  uname(&system);
+  std::string processor = system.machine;
+  std::ifstream lines("/proc/cpuinfo");
+  for (std::string line; std::getline(lines, line);) {
+    if (!line.starts_with("model name")) continue;
+    processor = trimmed(std::string_view(line).substr(line.find(':') + 1));
+    break;
+  }
+  const std::optional<parallel::Device> device = parallel::device();
+  return {{"host", system.nodename},
+          {"nodes", comm.sum(std::int64_t{parallel::Group::on_this_node(comm).comm().is_root() ? 1 : 0})},
+          {"processor", processor},
+          {"device", device ? results::Json(device->name) : results::Json()},
+          {"threads", parallel::host_threads()},
+          {"backend", parallel::describe_backend()},
+          {"version", KANAME_VERSION}};
 }
 
 /// What this rank has touched of memory that processes share, which only MPI's buffers within a node are.
@@ -71,14 +98,23 @@ void time_steps(const parallel::Communicator& comm, dynamics::Simulation& simula
                 ScaleRecord& record) {
   double exchanges = 0, reductions = 0;
   comm.barrier();
+  const parallel::PhaseCosts phases_before = parallel::phase_costs();
   const parallel::Cost before = parallel::total_cost();
+  const parallel::ProcessorTime processor;
   for (int step = 0; step < steps; ++step) {
     for (const parallel::Event event : parallel::record_events([&] { simulation.advance(); })) {
       exchanges += event == parallel::Event::halo_begin ? 1 : 0;
       reductions += event == parallel::Event::reduction ? 1 : 0;
     }
   }
+  const double running = processor.seconds(), working = processor.working_seconds();
   const parallel::Cost cost = parallel::total_cost() - before;
+  for (const results::PhaseProfile& phase :
+       results::gather_profile(comm, results::costs_since(phases_before))) {
+    if (phase.seconds.mean > 0) record.details["phases"][phase.name] = phase.seconds.mean / steps;
+  }
+  record.processor_seconds = comm.max(working) / steps;
+  record.processor_share = std::min(1.0, comm.min(running / cost.seconds));
   record.steps = steps;
   record.seconds = comm.max(cost.seconds) / steps;
   record.busy_seconds = comm.max(cost.seconds - cost.waiting) / steps;
@@ -111,6 +147,8 @@ ScaleMeasurement measure_run(const parallel::Communicator& comm, const cases::Ca
   const auto peak_bytes = static_cast<double>(parallel::peak_memory_bytes());
   record.peak_bytes = comm.max(peak_bytes);
   record.model_bytes = comm.max(peak_bytes - shared_bytes() - bare_bytes);
+  record.details["machine"] = describe_machine(comm);
+  record.details["settings"] = results::settings_json(simulation.settings());
   if (with_traffic) found.traffic = gather_traffic(comm, problem.part);
   return found;
 }

@@ -2,6 +2,7 @@
 
 #include "app/study/torus.hpp"
 #include "io/cases/case.hpp"
+#include "io/results/json.hpp"
 
 namespace kaname::study {
 
@@ -12,10 +13,12 @@ struct ScaleRecord {
   double steps = 0;
   double setup_seconds = 0;
   double seconds = 0;
-  double busy_seconds = 0;  ///< Of the busiest rank, without its waiting for others.
+  double busy_seconds = 0;       ///< Of the busiest rank, without its waiting for others.
+  double processor_seconds = 0;  ///< The same, but only while it had a processor.
+  double processor_share = 1;    ///< Of the time on the wall, the least for which a rank had one.
   double outer_iterations = 0;
   double flop = 0;
-  double imbalance = 0;  ///< The most operations of a rank, over the mean.
+  double imbalance = 1;  ///< The most operations of a rank, over the mean.
   double halo_bytes = 0;
   double most_halo_bytes = 0;  ///< That one rank sends.
   double exchanges = 0;
@@ -24,7 +27,11 @@ struct ScaleRecord {
   double model_bytes = 0;     ///< The most that a rank grew with its model, MPI's shared buffers aside.
   double ranks_per_core = 0;  ///< On the fullest node, counting threads.
 
+  results::Json details = results::Json::object();  ///< The machine, the settings and the phases.
+
   bool oversubscribed() const { return ranks_per_core > 1; }
+  /// Whether something else took the processors.
+  bool is_disturbed() const { return !oversubscribed() && processor_share < 0.9; }
 };
 
 struct ScaleMeasurement {

@@ -45,7 +45,7 @@ std::vector<std::filesystem::path> earlier_study(const std::filesystem::path& fo
   if (results::is_of_kind(folder / plan_file, study_plan))
     std::ranges::copy(read_plan(folder).runs, std::back_inserter(runs));
   for (const ScaleRun& run : runs) {
-    add(run.record_file(), run_record);
+    for (int take = 1; take <= max_repeats; ++take) add(run.record_file(take), run_record);
     add(run.script_file(), run_script);
   }
   return files;
@@ -58,7 +58,8 @@ void check_study(const std::filesystem::path& folder, const ScalePlan& plan, Ext
   if (!plan.strong) results::check_replaceable(folder / projection_table.name, projection_table, inputs);
   if (extras.rank_maps) check_rank_maps(folder, inputs);
   for (const ScaleRun& run : plan.runs) {
-    results::check_replaceable(folder / run.record_file(), run_record, inputs);
+    for (int take = 1; take <= plan.repeats; ++take)
+      results::check_replaceable(folder / run.record_file(take), run_record, inputs);
     if (extras.scripts) results::check_replaceable(folder / run.script_file(), run_script, inputs);
   }
 }
@@ -102,7 +103,7 @@ void begin_study(const std::filesystem::path& folder, const ScalePlan& plan, boo
     results::remove_file(file);
   }
   results::make_folder(folder);
-  results::Json json{{"title", plan.title}, {"strong", plan.strong}};
+  results::Json json{{"title", plan.title}, {"strong", plan.strong}, {"repeats", plan.repeats}};
   for (const ScaleRun& run : plan.runs)
     json["runs"].push_back({{"preset", run.preset}, {"ranks", run.ranks}, {"tiles", run.tiles}});
   write_study_file(folder / plan_file, json);
@@ -115,7 +116,10 @@ ScalePlan read_plan(const std::filesystem::path& folder) {
                      folder.string());
   }
   return read_study_file(path, [&](const results::Json& json) {
-    ScalePlan plan{json.at("title").get<std::string>(), json.at("strong").get<bool>()};
+    ScalePlan plan{json.at("title").get<std::string>(),
+                   json.at("strong").get<bool>(),
+                   {},
+                   std::clamp(json.value("repeats", 1), 1, max_repeats)};
     for (const results::Json& item : json.at("runs")) {
       const ScaleRun run{item.at("preset").get<std::string>(), item.at("ranks").get<int>(),
                          item.at("tiles").get<std::array<int, 2>>()};

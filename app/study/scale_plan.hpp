@@ -18,15 +18,21 @@ struct ScaleRun {
   std::array<int, 2> tiles{1, 1};
 
   std::string name() const { return preset + "-" + std::to_string(ranks); }
-  std::string record_file() const { return name() + ".json"; }
+  /// `take` counts its repeats from 1.
+  std::string record_file(int take = 1) const {
+    return name() + (take > 1 ? "." + std::to_string(take) : "") + ".json";
+  }
   std::string script_file() const { return name() + ".sh"; }
 };
+
+inline constexpr int max_repeats = 100;
 
 /// The runs of a study, by preset and then by rising rank count.
 struct ScalePlan {
   std::string title;
   bool strong = false;
   std::vector<ScaleRun> runs;
+  int repeats = 1;  ///< How often each is made.
 };
 
 inline constexpr results::OutputKind scale_table{"scaling.csv", "preset,ranks,tiles_x,tiles_y,"};

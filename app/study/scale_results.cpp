@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "app/study/scale_json.hpp"
-#include "mesh/tiling.hpp"
+#include "app/study/scale_projection.hpp"
 
 namespace kaname::study {
 namespace {
@@ -30,9 +30,6 @@ constexpr auto record_keys = std::to_array<std::pair<const char*, double ScaleRe
     {"ranks_per_core", &ScaleRecord::ranks_per_core},
 });
 
-/// Among them, the GPUs of the published runs on Piz Daint and Summit, and nearly all ranks of Fugaku.
-constexpr std::array projected_ranks{256, 4608, 24'576, 600'000};
-
 Json whole_if_possible(double value) {
   return value == std::floor(value) && std::abs(value) < 0x1p53 ? Json(std::llround(value)) : Json(value);
 }
@@ -41,13 +38,36 @@ Json run_json(const ScaleRun& run, const ScaleRecord& record) {
   Json json{
       {"preset", run.preset}, {"ranks", run.ranks}, {"tiles_x", run.tiles[0]}, {"tiles_y", run.tiles[1]}};
   for (const auto& [key, member] : record_keys) json[key] = whole_if_possible(record.*member);
+  json["processor_seconds_per_step"] = record.processor_seconds;
+  json["processor_share"] = record.processor_share;
+  json["gflops"] = 1e-9 * record.flop / record.seconds;
+  json.update(record.details);
   return json;
 }
 
 ScaleRecord record_from(const Json& json) {
   ScaleRecord record;
   for (const auto& [key, member] : record_keys) record.*member = json.at(key).get<double>();
+  // A study of 0.1 has none of these.
+  record.processor_seconds = json.value("processor_seconds_per_step", record.busy_seconds);
+  record.processor_share = json.value("processor_share", 1.0);
+  for (const char* key : {"machine", "settings", "phases"}) {
+    if (json.contains(key)) record.details[key] = json.at(key);
+  }
   return record;
+}
+
+std::optional<ScaleRow> read_row(const std::filesystem::path& folder, const ScaleRun& run, int repeats) {
+  std::vector<ScaleRecord> records;
+  for (int take = 1; take <= repeats; ++take) {
+    if (const auto file = folder / run.record_file(take); std::filesystem::exists(file))
+      records.push_back(read_study_file(file, record_from));
+  }
+  if (records.empty()) return std::nullopt;
+  std::ranges::sort(records, {}, &ScaleRecord::seconds);
+  ScaleRow row{run, records[(records.size() - 1) / 2]};
+  for (const ScaleRecord& record : records) row.repeated_seconds.push_back(record.seconds);
+  return row;
 }
 
 void rate(std::vector<ScaleRow>& rows, bool strong) {
@@ -66,6 +86,9 @@ Json rows_json(const ScaleResults& results) {
     Json& json = list.emplace_back(run_json(row.run, row.record));
     json["efficiency"] = row.efficiency ? Json(*row.efficiency) : Json();
     json["oversubscribed"] = row.record.oversubscribed();
+    json["repeats"] = row.repeated_seconds.size();
+    json["least_seconds_per_step"] = row.repeated_seconds.front();
+    json["most_seconds_per_step"] = row.repeated_seconds.back();
   }
   return list;
 }
@@ -84,14 +107,16 @@ Json projection_json(const ScaleResults& results) {
   return list;
 }
 
-/// Of a list of like objects, whose only texts are the names of presets.
+/// Of a list of like objects, whose only texts are the names of presets. Tables within them are left out.
 std::string csv_of(const Json& list) {
   std::string text;
-  for (const auto& item : list.front().items()) text += item.key() + ',';
+  for (const auto& item : list.front().items()) text += item.value().is_object() ? "" : item.key() + ',';
   text.back() = '\n';
   for (const Json& row : list) {
-    for (const Json& cell : row)
-      text += (cell.is_string() ? cell.get<std::string>() : cell.is_null() ? "" : cell.dump()) + ',';
+    for (const Json& cell : row) {
+      if (!cell.is_object())
+        text += (cell.is_string() ? cell.get<std::string>() : cell.is_null() ? "" : cell.dump()) + ',';
+    }
     text.back() = '\n';
   }
   return text;
@@ -99,8 +124,9 @@ std::string csv_of(const Json& list) {
 
 }  // namespace
 
-void write_record(const std::filesystem::path& folder, const ScaleRun& run, const ScaleRecord& record) {
-  write_study_file(folder / run.record_file(), run_json(run, record));
+void write_record(const std::filesystem::path& folder, const ScaleRun& run, const ScaleRecord& record,
+                  int take) {
+  write_study_file(folder / run.record_file(take), run_json(run, record));
 }
 
 ScaleResults collect(const std::filesystem::path& folder, const Interconnect& interconnect) {
@@ -109,8 +135,8 @@ ScaleResults collect(const std::filesystem::path& folder, const Interconnect& in
   for (auto run = runs.begin(); run != runs.end();) {
     std::vector<ScaleRow> rows;
     for (const std::string& preset = run->preset; run != runs.end() && run->preset == preset; ++run) {
-      if (std::filesystem::exists(folder / run->record_file())) {
-        rows.push_back({*run, read_study_file(folder / run->record_file(), record_from)});
+      if (std::optional<ScaleRow> row = read_row(folder, *run, results.plan.repeats)) {
+        rows.push_back(std::move(*row));
       } else {
         results.missing.push_back(run->name());
       }
@@ -121,31 +147,6 @@ ScaleResults collect(const std::filesystem::path& folder, const Interconnect& in
     std::ranges::copy(rows, std::back_inserter(results.rows));
   }
   return results;
-}
-
-// Counts come from the largest run, as oversubscription leaves them true, and speed from the largest that
-// had its cores. A rank in the midst of a large model has four sides. Nothing overlaps.
-std::vector<Projected> project(const std::vector<ScaleRow>& rows, const Interconnect& interconnect) {
-  const auto timed = std::find_if(rows.rbegin(), rows.rend(),
-                                  [](const ScaleRow& row) { return !row.record.oversubscribed(); });
-  if (timed == rows.rend() || rows.back().run.ranks == 1) return {};
-  const ScaleRun& run = rows.back().run;
-  const ScaleRecord& counts = rows.back().record;
-  const mesh::Counts dof_map = mesh::rank_grid(run.tiles, run.ranks).value_or(mesh::Counts{3, 3});
-  const int sides = std::min(dof_map[0] - 1, 2) + std::min(dof_map[1] - 1, 2);
-  const double work = timed->record.busy_seconds *
-                      std::max(1.0, (counts.flop / run.ranks) / (timed->record.flop / timed->run.ranks));
-  const double halos =
-      counts.exchanges * interconnect.latency + 4 * counts.most_halo_bytes / sides / interconnect.bandwidth;
-  std::vector<Projected> projection;
-  for (const int ranks : projected_ranks) {
-    if (ranks <= timed->run.ranks) continue;
-    const double seconds =
-        work + halos + counts.reductions * std::ceil(std::log2(ranks)) * interconnect.latency;
-    projection.push_back({run.preset, ranks, std::round(counts.dofs / run.ranks * ranks), seconds,
-                          timed->record.busy_seconds / seconds});
-  }
-  return projection;
 }
 
 std::string scale_json(const ScaleResults& results) {

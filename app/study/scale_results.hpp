@@ -12,7 +12,8 @@ namespace kaname::study {
 
 struct ScaleRow {
   ScaleRun run;
-  ScaleRecord record;
+  ScaleRecord record;                    ///< Of its repeats, the one with the median time.
+  std::vector<double> repeated_seconds;  ///< Of a step in each, ascending.
   /// Against its preset's smallest run that was not oversubscribed; absent if it was itself.
   std::optional<double> efficiency;
 };
@@ -41,13 +42,11 @@ struct ScaleResults {
   std::vector<Hops> hops;
 };
 
-void write_record(const std::filesystem::path& folder, const ScaleRun& run, const ScaleRecord& record);
+void write_record(const std::filesystem::path& folder, const ScaleRun& run, const ScaleRecord& record,
+                  int take = 1);
 
 /// Reads what a study's runs have left so far. Throws InputError.
 ScaleResults collect(const std::filesystem::path& folder, const Interconnect& interconnect);
-
-/// Needs a run that was not oversubscribed and one on several ranks, among these rows of one preset.
-std::vector<Projected> project(const std::vector<ScaleRow>& rows, const Interconnect& interconnect);
 
 std::string scale_text(const ScaleResults& results);
 std::string scale_json(const ScaleResults& results);

@@ -3,38 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/study/scale_results.hpp"
+#include "app/study/scale_quantities.hpp"
 #include "app/study/table.hpp"
-#include "io/report/plot.hpp"
 
 namespace kaname::study {
 namespace {
-
-/// A quantity of the table and the plot.
-struct Shown {
-  const char* heading;
-  int decimals;
-  bool is_timing;
-  double (*value)(const ScaleRow&);
-};
-
-constexpr std::array<Shown, 6> shown_quantities{{
-    {"seconds a step", 3, true, [](const ScaleRow& row) { return row.record.seconds; }},
-    {"efficiency, %", 1, true, [](const ScaleRow& row) { return 100 * row.efficiency.value_or(NAN); }},
-    {"outer a step", 1, false, [](const ScaleRow& row) { return row.record.outer_iterations; }},
-    {"imbalance, %", 1, false, [](const ScaleRow& row) { return 100 * (row.record.imbalance - 1); }},
-    {"halo MB a rank", 2, false,
-     [](const ScaleRow& row) { return 1e-6 * row.record.halo_bytes / row.run.ranks; }},
-    {"model MB a rank", 1, false, [](const ScaleRow& row) { return 1e-6 * row.record.model_bytes; }},
-}};
-
-std::string study_title(const ScaleResults& results) {
-  return fmt::format("{} scaling: {}", results.plan.strong ? "Strong" : "Weak", results.plan.title);
-}
-
-bool any_oversubscribed(const ScaleResults& results) {
-  return std::ranges::any_of(results.rows, [](const ScaleRow& row) { return row.record.oversubscribed(); });
-}
 
 std::string runs_text(const ScaleResults& results) {
   Table table{
@@ -43,6 +16,7 @@ std::string runs_text(const ScaleResults& results) {
           {.heading = "preset"}, {.heading = "ranks"}, {.heading = "tiles"}, {.heading = "unknowns"}}};
   for (const Shown& quantity : shown_quantities) table.columns.push_back({.heading = quantity.heading});
   table.columns.push_back({.heading = "peak MB"});
+  table.columns.push_back({.heading = "Gflop/s", .decimals = 1});
   for (const ScaleRow& row : results.rows) {
     std::vector<Table::Cell> cells{row.run.preset, 1.0 * row.run.ranks,
                                    fmt::format("{}x{}", row.run.tiles[0], row.run.tiles[1]), row.record.dofs};
@@ -53,6 +27,7 @@ std::string runs_text(const ScaleResults& results) {
       cells.emplace_back(fmt::format("{:>{}}", text, std::string_view(quantity.heading).size()));
     }
     cells.emplace_back(1e-6 * row.record.peak_bytes);
+    cells.emplace_back(1e-9 * row.record.flop / row.record.seconds);
     table.rows.push_back(std::move(cells));
   }
   return table_text(table) +
@@ -86,39 +61,12 @@ std::string hops_text(const ScaleResults& results) {
   return table_text(table);
 }
 
-report::Plot plot_of(const ScaleResults& results, const Shown& quantity) {
-  report::Plot plot{.title = quantity.heading, .x = {.label = "ranks", .log = true}, .y = {.min = 0.0}};
-  if (quantity.is_timing && any_oversubscribed(results)) plot.title += " (without oversubscribed runs)";
-  for (const ScaleRow& row : results.rows) {
-    if (plot.lines.empty() || plot.lines.back().name != row.run.preset)
-      plot.lines.push_back({.name = row.run.preset, .markers = true});
-    if (plot.lines.size() == 1) plot.x.ticks.push_back(row.run.ranks);
-    if (quantity.is_timing && row.record.oversubscribed()) continue;
-    plot.lines.back().x.push_back(row.run.ranks);
-    plot.lines.back().y.push_back(quantity.value(row));
-  }
-  return plot;
-}
-
 }  // namespace
 
 std::string scale_text(const ScaleResults& results) {
   return (results.rows.empty() ? "" : runs_text(results)) +
          (results.projection.empty() ? "" : projection_text(results)) +
          (results.hops.empty() ? "" : hops_text(results));
-}
-
-std::string scale_svg(const ScaleResults& results) {
-  constexpr int columns = 3, top = 24, height = 260;
-  constexpr double width = report::drawing_width;
-  std::string panels;
-  for (int k = 0; k < shown_quantities.size(); ++k) {
-    const int row = k / columns;
-    panels += fmt::format(R"(<svg x="{}" y="{}" width="{}" height="{}">{}</svg>)", k % columns * width,
-                          top + row * height, width, height,
-                          report::plot_svg(plot_of(results, shown_quantities[k])));
-  }
-  return report::drawing_svg(study_title(results), top + 2 * height, panels, columns * width) + '\n';
 }
 
 }  // namespace kaname::study

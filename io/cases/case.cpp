@@ -1,5 +1,7 @@
 #include "io/cases/case.hpp"
 
+#include <cmath>
+
 #include "core/error.hpp"
 #include "core/file.hpp"
 #include "io/cases/outputs.hpp"
@@ -51,13 +53,6 @@ Case parse_together(const parallel::Communicator& comm, std::string_view text,
   read_loads(top, input);
   input.solver = read_solver(top, input.defaults == Defaults::of_0_1 ? std::optional(1e-7) : std::nullopt);
   read_outputs(top, input);
-  const keys::Section output =
-      top.table("output", {"fields_every", "surface_every", "checkpoint_every", "cutoff"});
-  input.cut_off = output.optional_number("cutoff", {0, keys::frequency_range.high, "Hz"});
-  if (!input.cut_off && input.defaults == Defaults::of_0_1) input.cut_off = 0;
-  input.fields_every = output.optional_number("fields_every", keys::interval_range);
-  input.surface_every = output.optional_number("surface_every", keys::interval_range);
-  input.checkpoint_every = output.optional_number("checkpoint_every", keys::interval_range);
   return input;
 }
 
@@ -68,6 +63,10 @@ std::vector<std::string> Case::material_names() const {
   names.reserve(materials.size());
   for (const materials::Material& material : materials) names.push_back(material.name);
   return names;
+}
+
+long long Case::steps_in(std::optional<double> interval) const {
+  return interval ? std::max(1LL, std::llround(*interval / step)) : 0;
 }
 
 Case parse_case(std::string_view text, const std::filesystem::path& folder, const Overrides& overrides,

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/tell.hpp"
 #include "io/keys/document.hpp"
 #include "io/records/motion.hpp"
 #include "mesh/generator.hpp"
@@ -40,13 +41,28 @@ inline constexpr std::array<std::string_view, 4> side_names{"free-field", "absor
 
 /// Where the mesh comes from, and what is done to it.
 struct MeshSpec {
+  bool is_refined() const { return refine > 0 || refine_to; }
+
   std::optional<mesh::Layout> layout;  ///< For the built-in mesher; otherwise there is a city or a file.
   std::shared_ptr<const city::Plan> city;
   std::filesystem::path file;
   std::map<std::string, std::string> group_to_material;
   double metres_per_unit = 1;
   int refine = 0;
+  std::optional<double> refine_to;  ///< Hz.
   std::array<int, 2> tile{1, 1};
+  Tell tell = tell_nobody;  ///< Hears on every rank, or on the root alone, how the meshing goes.
+};
+
+/// The first three are at the nodes, and the others in the elements.
+inline constexpr std::array<std::string_view, 5> field_names{"displacement", "velocity", "acceleration",
+                                                             "stress", "strain"};
+enum Field { displacement_field, velocity_field, acceleration_field, stress_field, strain_field };
+
+/// What snapshots hold.
+struct Snapshots {
+  std::array<bool, field_names.size()> has{true, true, true, false, false};
+  std::optional<mesh::Bounds> box;  ///< In the user's coordinates. Those of the surface stay whole.
 };
 
 struct Shaking {
@@ -108,6 +124,7 @@ struct Case {
   std::optional<double> cut_off;  ///< Hz; 0 for none, and absent to follow from the model.
   std::optional<double> fields_every;
   std::optional<double> surface_every;
+  Snapshots snapshots;
   std::optional<double> checkpoint_every;
   std::vector<std::string> warnings;  ///< `make_problem` passes them on.
   keys::Value document;               ///< With overrides, defaults and absolute paths filled in.
@@ -116,6 +133,8 @@ struct Case {
   std::filesystem::path folder;  ///< What their paths are relative to.
 
   std::vector<std::string> material_names() const;
+  /// How many steps lie between two outputs; 0 with no interval.
+  long long steps_in(std::optional<double> interval) const;
 };
 
 /// Each `section.key=value`, as after `--set`.

@@ -84,11 +84,11 @@ city::BuildingMap read_buildings(const Section& top, const Case& input) {
                               "storey_height", "period_per_metre", "density", "damping", "foundation_depth",
                               "foundation", "override"});
   if (!section.has("file"))
-    section.fail("file", "is missing. Give a GeoJSON, GeoPackage or Shapefile's path.");
+    section.fail("file", "is missing. Give the path of a city model or a map of footprints.");
   const auto text_or_none = [](const Section& table, std::string_view key) {
     return table.has(key) ? table.text(key) : std::string();
   };
-  city::BuildingMap map{.file = section.path("file"), .layer = text_or_none(section, "layer")};
+  city::BuildingMap map{.files = section.paths("file"), .layer = text_or_none(section, "layer")};
   if (section.has("centre")) map.centre = point_in_plan(section, "centre");
   if (section.has("epsg")) map.epsg = section.integer("epsg", {1024, 999'999});
   if (section.has("fields")) {

@@ -3,6 +3,7 @@
 #include "core/error.hpp"
 #include "io/cases/city_plan.hpp"
 #include "io/cases/clip.hpp"
+#include "mesh/city/outline.hpp"
 #include "mesh/city/plane.hpp"
 
 namespace kaname::cases {
@@ -13,8 +14,10 @@ using keys::Section;
 namespace {
 
 /// Boolean operations take time that grows faster than the number of solids.
-constexpr double max_solids = 1000;
-constexpr std::size_t max_axis_points = 500, max_floors = 30;
+constexpr std::size_t max_solids = 1000;
+/// Piles and columns need none.
+constexpr double max_posts = 20'000;
+constexpr std::size_t max_axis_points = 500, max_floors = 30, max_outline_corners = 2000;
 constexpr int max_sides = 256;
 constexpr keys::Range member_range{0.05, 1000, "m"};
 
@@ -36,13 +39,13 @@ void read_piles(const Section& section, const Case& input, city::Plan& plan) {
   const double diameter = section.number("diameter", member_range),
                length = section.number("length", member_range);
   const std::optional<double> top = section.optional_number("top", coordinate_range);
-  const std::vector<double> count = section.numbers("count", 2, 2, {1, max_solids}, {1, 1});
+  const std::vector<double> count = section.numbers("count", 2, 2, {1, max_posts}, {1, 1});
   if (count[0] != std::floor(count[0]) || count[1] != std::floor(count[1])) {
     section.fail("count", "must be two whole numbers.");
   }
   const int total = static_cast<int>(count[0] * count[1]);
-  if (total + plan.piles.size() > max_solids)
-    section.fail("count", fmt::format("makes over {} piles.", max_solids));
+  if (total + plan.piles.size() > max_posts)
+    section.fail("count", fmt::format("makes over {} piles.", max_posts));
   const std::vector<double> spacing = total > 1 || section.has("spacing")
                                           ? section.numbers("spacing", 2, 2, {1.2 * diameter, 1e4, "m"})
                                           : std::vector<double>(2);
@@ -124,8 +127,8 @@ void read_columns(const Section& section, mesh::Station& station) {
   const double spacing = section.number("spacing", {1.5 * station.column, 1e4, "m"});
   const auto rows = static_cast<int>(section.integer("rows", {1, 20}, 1));
   const double count = std::round((length - 2 * station.wall) / spacing) - 1;
-  if (count < 1 || count * rows > max_solids || span / (rows + 1) < 1.5 * station.column) {
-    section.fail("", fmt::format("must fit the station, and number from 1 to {}.", max_solids));
+  if (count < 1 || count * rows > max_posts || span / (rows + 1) < 1.5 * station.column) {
+    section.fail("", fmt::format("must fit the station, and number from 1 to {}.", max_posts));
   }
   const Point along = 1 / length * (city::at_level(station.to, 0) - city::at_level(station.from, 0));
   const Point middle = city::at_level(city::between(station.from, station.to, 0.5), 0);
@@ -137,24 +140,67 @@ void read_columns(const Section& section, mesh::Station& station) {
   }
 }
 
+/// A square grid of them, as far as it keeps clear of the walls.
+void read_column_grid(const Section& section, mesh::Station& station) {
+  if (section.has("rows"))
+    section.fail(
+        "rows",
+        "is for a station with a width. In an outline, columns have their spacing both ways. Remove it.");
+  station.column = section.number("side", member_range);
+  const auto [min, max] = city::prism_bounds(station.outline, 0, 0);
+  const double spacing =
+      section.number("spacing", {std::max(1.5 * station.column, norm(max - min) / 1000), 1e4, "m"});
+  station.columns = city::grid_within(station.outline, spacing,
+                                      station.wall + std::max(1.5 * station.column, spacing / 3), max_posts);
+  if (station.columns.empty() || station.columns.size() > max_posts)
+    section.fail("", fmt::format("must fit the station, and number from 1 to {}.", max_posts));
+}
+
+void read_outline(const Section& section, const city::Plan& plan, mesh::Station& station) {
+  for (const std::string_view key : {"from", "to", "width"}) section.one_of({"outline", key});
+  city::Ring& ring = station.outline = section.points_in_plan("outline", 3, max_outline_corners);
+  ring.erase(std::unique(ring.begin(), ring.end()), ring.end());
+  if (ring.size() > 1 && ring.front() == ring.back()) ring.pop_back();
+  if (const auto corner = ring.size() < 3 ? 0 : city::find_crossing(ring)) {
+    section.fail("outline", fmt::format("crosses or touches itself after its corner [{:g}, {:g}]. List the "
+                                        "corners in their order around it.",
+                                        ring[*corner][0], ring[*corner][1]));
+  }
+  if (city::signed_area(ring) < 0) std::ranges::reverse(ring);
+  if (!city::inset(ring, station.wall))
+    section.fail("wall",
+                 "leaves no void where the outline is narrowest. Widen it there, or make the wall thinner.");
+  city::Ring closed = ring;
+  closed.push_back(ring[0]);
+  if (!city::encloses(ring, {0, 0})) check_crosses(section, "outline", closed, plan);
+  const Point middle = city::at_level(city::deepest_point(ring), 0),
+              half = station.wall * city::along_longest_edge(ring);
+  std::tie(station.from, station.to) = std::pair(city::in_plan(middle - half), city::in_plan(middle + half));
+}
+
 mesh::Station read_station(const Section& section, const Case& input, const city::Plan& plan) {
   mesh::Station station{.name = section.text("name", fmt::format("station {}", plan.stations.size())),
-                        .from = point_in_plan(section, "from"),
-                        .to = point_in_plan(section, "to"),
-                        .width = section.number("width", member_range),
                         .bottom = section.number("bottom", coordinate_range),
                         .top = section.number("top", coordinate_range),
                         .wall = section.number("wall", member_range),
                         .material = material_at(section, "material", input)};
   if (station.top <= station.bottom) section.fail("top", "must be above bottom. Note that z is up.");
-  const double least =
-      std::min({station.width, station.top - station.bottom, city::distance(station.from, station.to)});
-  if (2 * station.wall >= least) {
-    section.fail("wall", fmt::format("leaves no void in a station {:g} m across.", least));
+  double least = station.top - station.bottom;
+  if (section.one_of({"from", "outline"}) == "outline") {
+    read_outline(section, plan, station);
+  } else {
+    station.from = point_in_plan(section, "from");
+    station.to = point_in_plan(section, "to");
+    station.width = section.number("width", member_range);
+    least = std::min({least, station.width, city::distance(station.from, station.to)});
   }
-  check_crosses(section, "from", {station.from, station.to}, plan);
+  if (2 * station.wall >= least)
+    section.fail("wall", fmt::format("leaves no void in a station {:g} m across.", least));
+  if (station.outline.empty()) check_crosses(section, "from", {station.from, station.to}, plan);
   if (section.has("floors") || section.has("slab")) read_floors(section, station);
-  if (section.has("columns")) read_columns(section.table("columns", {"side", "spacing", "rows"}), station);
+  if (section.has("columns"))
+    (station.outline.empty() ? read_columns : read_column_grid)(
+        section.table("columns", {"side", "spacing", "rows"}), station);
   return station;
 }
 
@@ -169,15 +215,18 @@ void read_works(const Section& top, const Case& input, city::Plan& plan) {
        top.tables("tunnel", {"name", "material", "axis", "diameter", "lining", "sides"})) {
     plan.tunnels.push_back(read_tunnel(section, input, plan));
   }
-  std::size_t solids = plan.piles.size() + plan.tunnels.size() + plan.boxes.size();
-  for (const Section& section : top.tables("station", {"name", "material", "from", "to", "width", "top",
-                                                       "bottom", "wall", "floors", "slab", "columns"})) {
-    solids += 1 + plan.stations.emplace_back(read_station(section, input, plan)).columns.size();
+  std::size_t posts = plan.piles.size();
+  for (const Section& section :
+       top.tables("station", {"name", "material", "from", "to", "width", "outline", "top", "bottom", "wall",
+                              "floors", "slab", "columns"})) {
+    posts += plan.stations.emplace_back(read_station(section, input, plan)).columns.size();
+    if (posts > max_posts)
+      section.fail("columns", fmt::format("makes over {} piles and columns.", max_posts));
   }
-  if (solids > max_solids) {
-    top.fail("", fmt::format("has {} piles, tunnels, stations, columns and boxes, but at most {} are meshed.",
-                             solids, max_solids));
-  }
+  if (const std::size_t solids = plan.tunnels.size() + plan.stations.size() + plan.boxes.size();
+      solids > max_solids)
+    top.fail("", fmt::format("has {} tunnels, stations and boxes, but at most {} are meshed.", solids,
+                             max_solids));
 }
 
 }  // namespace kaname::cases

@@ -94,20 +94,18 @@ void read_import(const Section& top, const Section& section, Case& input) {
 }  // namespace
 
 void read_geometry(const Section& top, Case& input) {
-  const Section section =
-      top.table("mesh", {"size", "max_frequency", "file", "materials", "units", "refine", "tile"});
+  const Section section = top.table(
+      "mesh", {"size", "max_frequency", "file", "materials", "units", "refine", "refine_to", "tile"});
   if (section.one_of({"size", "max_frequency", "file"}) == "file") {
     read_import(top, section, input);
   } else {
     read_ground(top, section, input);
   }
   input.mesh.refine = section.integer("refine", {0, 8}, 0);
+  input.mesh.refine_to = section.optional_number("refine_to", keys::frequency_range);
   const std::vector<double> tile = section.numbers("tile", 2, 2, {1, 10000}, {1, 1});
   input.mesh.tile = {static_cast<int>(tile[0]), static_cast<int>(tile[1])};
   if (!std::ranges::equal(tile, input.mesh.tile)) section.fail("tile", "must be two whole numbers.");
-  if (input.mesh.city && input.mesh.tile != std::array{1, 1}) {
-    section.fail("tile", "needs opposite sides that match, as only flat layers and boxes give. Remove it.");
-  }
 }
 
 }  // namespace kaname::cases

@@ -62,12 +62,14 @@ Record value_record(const Value& read, const Value& written, const Case& input) 
   if (read.kind == Value::Kind::number) return read.number;
   if (read.kind == Value::Kind::flag) return read.number != 0;
   if (read.kind == Value::Kind::text) return text_record(read, input);
+  if (read.key == "file" && read.items.size() == 1) return file_record(read.items.front().text);
   const bool is_table = read.kind == Value::Kind::table;
   Record record = is_table ? Record::object() : Record::array();
   auto given = written.items.begin();  // Defaults come after all that was written.
   for (const Value& item : read.items) {
     const bool is_default = given == written.items.end();
-    const Record part = value_record(item, is_default ? item : *given++, input);
+    const Record part =
+        read.key == "file" ? file_record(item.text) : value_record(item, is_default ? item : *given++, input);
     if (!is_table) {
       record.push_back(part);
     } else if (item.key != "name" && item.key != "mesh" && !(part.is_structured() && part.empty())) {

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "core/error.hpp"
+#include "mesh/geometry.hpp"
 #include "solver/fem/locator.hpp"
 #include "solver/observers/cut_weights.hpp"
 
@@ -97,6 +98,16 @@ void check_rackings(const parallel::Communicator& comm, const Case& input, const
   }
 }
 
+void check_box(const parallel::Communicator& comm, const Case& input, const mesh::Part& part) {
+  if (!input.snapshots.box ||
+      comm.sum(std::int64_t{std::ssize(mesh::elements_within(part, *input.snapshots.box))}) > 0)
+    return;
+  throw InputError(
+      "{}: output.box holds the centre of no element. The model reaches from {} to {}. Move or enlarge the "
+      "box.",
+      input.name, mesh::to_text(part.origin + part.bounds.min), mesh::to_text(part.origin + part.bounds.max));
+}
+
 }  // namespace
 
 std::vector<Point> locate_receivers(const parallel::Communicator& comm, const Case& input,
@@ -127,6 +138,7 @@ void check_sources(const parallel::Communicator& comm, const Case& input, const 
 void check_outputs(const parallel::Communicator& comm, const Case& input, const dynamics::Problem& problem) {
   check_sections(comm, input, problem);
   check_rackings(comm, input, problem.part);
+  check_box(comm, input, problem.part);
 }
 
 }  // namespace kaname::cases

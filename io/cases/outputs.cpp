@@ -3,6 +3,7 @@
 #include <cctype>
 
 #include "core/error.hpp"
+#include "io/cases/receiver_file.hpp"
 #include "io/cases/tables.hpp"
 #include "io/text/words.hpp"
 
@@ -75,6 +76,31 @@ void read_sections(const Section& top, Case& input) {
   }
 }
 
+void read_snapshots(const Section& output, Case& input) {
+  Snapshots& snapshots = input.snapshots;
+  if (output.has("fields")) {
+    snapshots.has = {};
+    for (const int field : output.choices("fields", field_names)) snapshots.has[field] = true;
+    if (input.surface_every &&
+        std::count(snapshots.has.begin(), snapshots.has.begin() + stress_field, true) == 0)
+      output.fail("fields",
+                  "leaves nothing for surface_every, as the surface has no stress or strain. Add velocity, "
+                  "or remove that key.");
+    if (!input.fields_every && !input.surface_every)
+      input.warnings.push_back(output.place("fields") + " has no effect without output.fields_every.");
+  }
+  if (!output.has("box")) return;
+  const Section box = output.table("box", {"min", "max"});
+  const mesh::Bounds bounds{box.point("min"), box.point("max")};
+  if (std::ranges::min(bounds.max - bounds.min) <= 0)
+    box.fail("max", "must exceed min in x, y and z. Note that z is up.");
+  if (input.fields_every) {
+    snapshots.box = bounds;
+  } else {
+    input.warnings.push_back(box.place("") + " has no effect without output.fields_every.");
+  }
+}
+
 void read_rackings(const Section& top, Case& input) {
   FileStems stems("racking");
   for (const Section& section : top.tables("racking", {"name", "top", "bottom", "across"})) {
@@ -105,7 +131,16 @@ std::string file_stem(std::string_view name) {
 }
 
 void read_outputs(const Section& top, Case& input) {
+  const Section output = top.table("output", {"fields_every", "surface_every", "checkpoint_every", "cutoff",
+                                              "fields", "box", "receivers"});
+  input.cut_off = output.optional_number("cutoff", {0, keys::frequency_range.high, "Hz"});
+  if (!input.cut_off && input.defaults == Defaults::of_0_1) input.cut_off = 0;
+  input.fields_every = output.optional_number("fields_every", keys::interval_range);
+  input.surface_every = output.optional_number("surface_every", keys::interval_range);
+  input.checkpoint_every = output.optional_number("checkpoint_every", keys::interval_range);
+  read_snapshots(output, input);
   read_receivers(top, input);
+  if (output.has("receivers")) read_receiver_file(output, input);
   read_sections(top, input);
   read_rackings(top, input);
 }

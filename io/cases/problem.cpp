@@ -3,16 +3,19 @@
 #include <algorithm>
 #include <functional>
 #include <limits>
+#include <numeric>
 
 #include "core/error.hpp"
 #include "io/cases/confinement.hpp"
 #include "io/cases/locate.hpp"
+#include "io/cases/resolution.hpp"
 #include "io/cases/seed.hpp"
 #include "io/cases/sides.hpp"
 #include "io/cases/structures.hpp"
 #include "io/cases/unrecorded_mesh.hpp"
 #include "mesh/balance.hpp"
 #include "mesh/enlarge.hpp"
+#include "mesh/forecast.hpp"
 #include "mesh/geometry.hpp"
 #include "mesh/survey.hpp"
 #include "mesh/tiling.hpp"
@@ -48,6 +51,33 @@ mesh::Piece coarse_piece(const parallel::Communicator& comm, const Case& input, 
   check_size(std::ssize(seed.elements));
   return tiles == 1 ? mesh::scatter(comm, std::move(seed), weights)
                     : mesh::tile(comm, std::move(seed), spec.tile, weights);
+}
+
+mesh::Piece refined(const parallel::Communicator& comm, const Case& input, const mesh::Structures& structures,
+                    mesh::Piece piece) {
+  constexpr double tolerated_imbalance = 1.02;
+  const std::vector<int> weights = material_weights(input);
+  const auto even_out = [&] {
+    if (mesh::imbalance(comm, piece, weights) > tolerated_imbalance)
+      piece = mesh::balance(comm, std::move(piece), weights);
+  };
+  const auto elements = [&] { return comm.sum(std::int64_t{std::ssize(piece.element_ids)}); };
+  for (int k = 0; k < input.mesh.refine; ++k) {
+    input.mesh.tell(fmt::format("splitting {} elements in eight", elements()));
+    piece = mesh::refine(
+        comm, piece,
+        input.defaults == Defaults::of_0_1 ? mesh::Diagonal::shortest : mesh::Diagonal::best_shaped);
+    even_out();
+  }
+  if (!input.mesh.refine_to) return piece;
+  const mesh::Fineness fineness(comm, piece.mesh, refined_sizes(input, structures));
+  const std::vector<double> least = mesh::least_counts(piece.mesh, 0, fineness.material_to_size);
+  mesh::check_share(comm.sum(std::reduce(least.begin(), least.end())), comm.size(),
+                    input.name + ": mesh.refine_to");
+  input.mesh.tell(fmt::format("refining {} elements to {:g} Hz", elements(), *input.mesh.refine_to));
+  piece = mesh::refine_to(comm, std::move(piece), fineness, weights);
+  even_out();
+  return piece;
 }
 
 /// What the sides tell of the ground, free of the structures in and on it.
@@ -176,17 +206,19 @@ std::vector<int> material_weights(const Case& input) {
 
 mesh::Piece make_piece(const parallel::Communicator& comm, const Case& input, Warnings& warnings,
                        mesh::Structures* structures) {
-  constexpr double tolerated_imbalance = 1.02;
-  const std::vector<int> weights = material_weights(input);
   mesh::Structures unwanted;
-  mesh::Piece piece = coarse_piece(comm, input, structures != nullptr ? *structures : unwanted, warnings);
-  check_unrecorded_mesh(comm, input, piece, structures != nullptr ? *structures : unwanted);
-  for (int k = 0; k < input.mesh.refine; ++k) {
-    piece = mesh::refine(comm, piece);
-    if (mesh::imbalance(comm, piece, weights) > tolerated_imbalance)
-      piece = mesh::balance(comm, std::move(piece), weights);
-  }
-  return piece;
+  mesh::Structures& found = structures != nullptr ? *structures : unwanted;
+  mesh::Piece piece = coarse_piece(comm, input, found, warnings);
+  check_unrecorded_mesh(comm, input, piece, found);
+  return refined(comm, input, found, std::move(piece));
+}
+
+std::vector<double> refined_sizes(const Case& input, const mesh::Structures& structures) {
+  if (!input.mesh.refine_to) return {};
+  std::vector<double> sizes;
+  for (const materials::Material& material : mesh_materials(input, structures))
+    sizes.push_back(refined_size(material, *input.mesh.refine_to));
+  return sizes;
 }
 
 dynamics::Problem make_problem(const parallel::Communicator& comm, const Case& input, Warnings& warnings,

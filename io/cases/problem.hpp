@@ -18,6 +18,9 @@ std::vector<int> material_weights(const Case& input);
 mesh::Piece make_piece(const parallel::Communicator& comm, const Case& input,
                        std::vector<std::string>& warnings, mesh::Structures* structures = nullptr);
 
+/// The largest element that `mesh.refine_to` leaves in each of the `mesh_materials`; empty without that key.
+std::vector<double> refined_sizes(const Case& input, const mesh::Structures& structures);
+
 /// Has the root read the records, and gives each rank its part of the mesh. Adds the same warnings on every
 /// rank. If all ranks give `quality`, the whole mesh is measured into it. Throws InputError. Collective.
 dynamics::Problem make_problem(const parallel::Communicator& comm, const Case& input,

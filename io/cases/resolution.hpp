@@ -12,6 +12,11 @@ std::vector<double> mean_heights(const parallel::Communicator& comm, const dynam
 /// The Hz that an element of this size resolves at small strain, in a material of that mean height.
 double resolved_frequency(const materials::Material& material, double size, double mean_height);
 
+/// The largest element that resolves a frequency.
+inline double refined_size(const materials::Material& material, double frequency) {
+  return material.vs / (elements_per_wavelength * frequency);
+}
+
 /// Of the squared acceleration and velocity.
 struct Shares {
   double acceleration = 0;

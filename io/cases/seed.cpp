@@ -52,9 +52,10 @@ mesh::Mesh build_city(const Case& input, mesh::Structures& structures, std::vect
   const auto is_tied = [&](int axis) {
     return input.sides[axis] ? std::optional(input.sides[axis] == dynamics::Sides::tied) : std::nullopt;
   };
-  city::Model model = city::build(*input.mesh.city, {is_tied(0), is_tied(1)});
+  city::Model model = city::build(*input.mesh.city, {is_tied(0), is_tied(1)}, input.mesh.tell);
   structures = std::move(model.structures);
   model.mesh.material_names = mesh_material_names(input, structures);
+  input.mesh.tell("tuning the buildings and checking the mesh");
   tune_periods(model.mesh, structures.buildings);
   mesh::prepare(model.mesh, input.name);
   warnings.insert(warnings.end(), model.warnings.begin(), model.warnings.end());

@@ -54,7 +54,7 @@ Paths side_files(const std::filesystem::path& file) {
 void note_side_files(const city::Plan& plan) {
   note_files_beside(plan.terrain);
   for (const city::Layer& layer : plan.layers) note_files_beside(layer.bottom_grid);
-  if (plan.buildings) note_files_beside(plan.buildings->file);
+  if (plan.buildings) std::ranges::for_each(plan.buildings->files, note_files_beside);
 }
 
 }  // namespace kaname::cases

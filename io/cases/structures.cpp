@@ -20,14 +20,15 @@ static void from_json(const nlohmann::json& json, Point& point) {
 namespace mesh {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Building, id, name, footprint, map_footprint, inside, base, roof, storeys,
-                                   height_is_guessed, period, material, vs, density, damping)
+                                   height_is_guessed, period, material, vs, density, damping, basements, year,
+                                   structure)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OmittedBuilding, id, name, reason, ignored)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pile, name, head, tip, diameter, material)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tunnel, name, axis, diameter, lining, sides, material)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Station, name, from, to, width, bottom, top, wall, floors, slab, columns,
-                                   column, material)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Structures, buildings, omitted, others, kept, guessed_heights, map_area,
-                                   crs, piles, tunnels, stations)
+                                   column, material, outline)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Structures, buildings, omitted, others, kept, guessed_heights, outside,
+                                   map_area, crs, piles, tunnels, stations)
 
 }  // namespace mesh
 }  // namespace kaname
@@ -62,7 +63,15 @@ void renumber_materials(mesh::Structures& structures, const nlohmann::json& save
 }
 
 mesh::Structures structures_of(const Case& input, nlohmann::json json) {
-  json.emplace("others", nlohmann::json::array());  // A mesh of version 2 has no such list.
+  // A mesh of version 2 has none of these.
+  json.emplace("others", nlohmann::json::array());
+  json.emplace("outside", 0);
+  for (nlohmann::json& station : json.at("stations")) station.emplace("outline", nlohmann::json::array());
+  for (nlohmann::json& building : json.at("buildings")) {
+    building.emplace("basements", 0);
+    building.emplace("year", 0);
+    building.emplace("structure", "");
+  }
   auto structures = json.get<mesh::Structures>();
   renumber_materials(structures, json.at("materials"), input);
   return structures;

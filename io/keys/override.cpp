@@ -55,6 +55,7 @@ void drop_alternatives(Value& table, std::string_view section, std::string_view 
       {"ground", {{"thickness"}, {"bottom"}}},
       {"mesh", {{"size"}, {"max_frequency"}, {"file"}}},
       {"motion", {{"x", "y", "z"}, {"file"}, {"synthetic"}}},
+      {"station", {{"outline"}, {"from", "to", "width"}}},
       {"source", {{"zx"}, {"xz"}}},
       {"source", {{"force"}, {"moment"}, {"strike", "dip", "rake", "magnitude"}}}};
   const auto holds_key = [&](const auto& group) { return std::ranges::count(group, key) > 0; };

@@ -98,11 +98,24 @@ Point Section::point(std::string_view key, const Range& range) const {
 }
 
 std::vector<Point> Section::points(std::string_view key, std::size_t least, std::size_t most) const {
-  const std::string wanted = fmt::format("a list of {} to {} points, each [x, y, z]", least, most);
+  return corners(key, 3, least, most);
+}
+
+std::vector<std::array<double, 2>> Section::points_in_plan(std::string_view key, std::size_t least,
+                                                           std::size_t most) const {
+  std::vector<std::array<double, 2>> points;
+  for (const Point& point : corners(key, 2, least, most)) points.push_back({point[0], point[1]});
+  return points;
+}
+
+std::vector<Point> Section::corners(std::string_view key, std::size_t axes, std::size_t least,
+                                    std::size_t most) const {
+  const std::string wanted =
+      fmt::format("a list of {} to {} points, each [x, y{}]", least, most, axes == 3 ? ", z" : "");
   const auto is_coordinate = [](const Value& item) { return in_range(item, coordinate_range); };
   std::vector<Point> points;
   for (const Value& item : entry(key, Value::Kind::array, wanted, std::nullopt).items) {
-    if (item.kind != Value::Kind::array || item.items.size() != 3 ||
+    if (item.kind != Value::Kind::array || item.items.size() != axes ||
         !std::ranges::all_of(item.items, is_coordinate)) {
       fail(key, fmt::format("must be {}.", wanted));
     }
@@ -123,19 +136,48 @@ std::string Section::text(std::string_view key, std::optional<std::string_view> 
 int Section::choice(std::string_view key, std::span<const std::string_view> names,
                     std::optional<int> fallback) const {
   if (fallback && !has(key)) table_->set(key, Value::of(names[*fallback]));
-  const std::string wanted = "one of " + listing(names);
-  const std::string& word = entry(key, Value::Kind::text, wanted, std::nullopt).text;
+  return index_of(key, entry(key, Value::Kind::text, "one of " + listing(names), std::nullopt).text, names);
+}
+
+std::vector<int> Section::choices(std::string_view key, std::span<const std::string_view> names) const {
+  std::vector<int> indices;
+  for (const Value* word : texts(key, "a list of some of " + listing(names)))
+    indices.push_back(index_of(key, word->text, names));
+  return indices;
+}
+
+std::vector<Value*> Section::texts(std::string_view key, const std::string& wanted) const {
+  if (has_text(key)) return {table_->find(key)};
+  std::vector<Value*> items;
+  for (Value& item : entry(key, Value::Kind::array, wanted, std::nullopt).items) items.push_back(&item);
+  const auto is_text = [](const Value* item) { return item->kind == Value::Kind::text; };
+  if (items.empty() || !std::ranges::all_of(items, is_text)) fail(key, fmt::format("must be {}.", wanted));
+  return items;
+}
+
+int Section::index_of(std::string_view key, const std::string& word,
+                      std::span<const std::string_view> names) const {
   auto found = std::ranges::find(names, word);
   if (found == names.end()) found = std::ranges::find(names, text::lower(word), text::lower);
   if (found == names.end()) {
-    fail(key, fmt::format("must be {}.{}", wanted, suggestion(word, names)));
+    fail(key, fmt::format("must be one of {}.{}", listing(names), suggestion(word, names)));
   }
   return static_cast<int>(found - names.begin());
 }
 
 std::filesystem::path Section::path(std::string_view key) const {
   if (!has(key)) return {};
-  Value& value = entry(key, Value::Kind::text, "a file's path in quotes", std::nullopt);
+  return made_absolute(key, entry(key, Value::Kind::text, "a file's path in quotes", std::nullopt));
+}
+
+std::vector<std::filesystem::path> Section::paths(std::string_view key) const {
+  std::vector<std::filesystem::path> all;
+  for (Value* value : texts(key, "a file's path in quotes, or a list of them in [ ]"))
+    all.push_back(made_absolute(key, *value));
+  return all;
+}
+
+std::filesystem::path Section::made_absolute(std::string_view key, Value& value) const {
   if (value.text.empty() || value.text.find('\0') != std::string::npos) fail(key, "must be a file's path.");
   const auto whole = std::filesystem::absolute(value.line > 0 ? origin_->folder / value.text
                                                               : std::filesystem::path(value.text));

@@ -64,14 +64,20 @@ class Section {
                               const std::vector<double>& fallback = {}) const;
   Point point(std::string_view key, const Range& range = coordinate_range) const;
   std::vector<Point> points(std::string_view key, std::size_t least, std::size_t most) const;
+  std::vector<std::array<double, 2>> points_in_plan(std::string_view key, std::size_t least,
+                                                    std::size_t most) const;
   bool flag(std::string_view key, bool fallback) const;
   std::string text(std::string_view key, std::optional<std::string_view> fallback = {}) const;
   /// The index of the value among `names`, in any letter case unless one matches exactly.
   int choice(std::string_view key, std::span<const std::string_view> names,
              std::optional<int> fallback = {}) const;
+  /// The same for each item of a list, or for one word.
+  std::vector<int> choices(std::string_view key, std::span<const std::string_view> names) const;
   /// Absolute, or empty if the key is absent.
   std::filesystem::path path(std::string_view key) const;
 
+  /// Of one path or a list of them.
+  std::vector<std::filesystem::path> paths(std::string_view key) const;
   /// An absent table is an empty one.
   Section table(std::string_view key, const Keys& known) const;
   std::vector<Section> tables(std::string_view key, const Keys& known) const;
@@ -81,6 +87,12 @@ class Section {
   [[noreturn]] void fail(std::string_view key, std::string_view complaint) const;
 
  private:
+  std::vector<Point> corners(std::string_view key, std::size_t axes, std::size_t least,
+                             std::size_t most) const;
+  /// One text, or those in a list that is not empty.
+  std::vector<Value*> texts(std::string_view key, const std::string& wanted) const;
+  int index_of(std::string_view key, const std::string& word, std::span<const std::string_view> names) const;
+  std::filesystem::path made_absolute(std::string_view key, Value& value) const;
   std::string name_of(std::string_view key) const;
   Value& entry(std::string_view key, Value::Kind kind, const std::string& wanted,
                std::optional<Value> fallback) const;

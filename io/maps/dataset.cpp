@@ -104,12 +104,10 @@ void admit(const std::filesystem::path& path, std::string_view formats) {
 }
 
 Dataset open_features(const std::filesystem::path& path) {
-  constexpr std::string_view formats = "GeoJSON, GeoPackage or Shapefile";
-  admit(path, formats);
   const std::optional<std::string> collection = gather_features(path);
-  if (!collection) return open_source(path, path, GDAL_OF_VECTOR, formats);
+  if (!collection) return open_source(path, path, GDAL_OF_VECTOR, map_formats);
   const MemoryFile copy(*collection);
-  return open_source(path, MemoryFile::name, GDAL_OF_VECTOR, formats);
+  return open_source(path, MemoryFile::name, GDAL_OF_VECTOR, map_formats);
 }
 
 Dataset open_grid(const std::filesystem::path& path) {

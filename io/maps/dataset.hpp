@@ -18,13 +18,14 @@ using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Destroyer<Destroy>>
 
 using Dataset = Owned<GDALDatasetH, GDALClose>;
 
+inline constexpr std::string_view map_formats = "CityGML, CityJSON, GeoJSON, GeoPackage or Shapefile";
 inline constexpr std::string_view grid_formats = "GeoTIFF, ESRI ASCII or gridded XYZ";
 
 /// Shuts GDAL off from the network and from every format that can name other sources of data, and so comes
 /// before any other use of it. Throws InputError unless `path` is a regular local file.
 void admit(const std::filesystem::path& path, std::string_view formats);
 
-/// These admit and open a file. Grids of text are not for GDAL. They throw InputError.
+/// These open a file, and the second admits it too. Grids of text are not for GDAL. They throw InputError.
 Dataset open_features(const std::filesystem::path& path);
 Dataset open_grid(const std::filesystem::path& path);
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/error.hpp"
 #include "io/grids/units.hpp"
 #include "io/text/number.hpp"
 #include "io/text/words.hpp"
@@ -26,6 +27,9 @@ const Spellings storey_names{"building:levels", "building_l", "levels",     "sto
                              "storeysAbo"};
 const Spellings basement_names{"building:levels:underground", "storeysBelowGround", "storeysBel",
                                "num_floors_underground", "basements"};
+const Spellings year_names{"yearOfConstruction", "yearOfCons", "dateOfConstruction",
+                           "year_built",         "start_date", "year"};
+const Spellings structure_names{"buildingStructureType", "building:structure", "structure"};
 const Spellings canopies{"roof", "canopy", "carport"};
 const Spellings denials{"no", "false", "0", "none"};
 /// A Shapefile's words for no, which may also be a building's letter.
@@ -107,6 +111,24 @@ void read_measures(const Tags& tags, const Conventions& conventions, const city:
   if (!feature.height && feature.storeys) feature.height = *feature.storeys * map.storey_height;
 }
 
+void read_construction(const Tags& tags, city::Feature& feature) {
+  static const std::map<std::string, std::string> plateau_code_to_structure{
+      {"601", "wood"},
+      {"602", "steel-reinforced concrete"},
+      {"603", "reinforced concrete"},
+      {"604", "steel"},
+      {"605", "light steel"},
+      {"606", "masonry"},
+      {"610", "not wood"},
+      {"611", ""}};
+  const std::string date = tags.text(year_names), structure = tags.text(structure_names);
+  std::string_view rest = trimmed(date);
+  if (const int year = text::take_number<int>(rest).value_or(0); year >= 1000 && year <= 2200)
+    feature.year = year;
+  const auto named = plateau_code_to_structure.find(structure);
+  feature.structure = named != plateau_code_to_structure.end() ? named->second : structure;
+}
+
 /// Not -1, -99 or less, which stand for unknown.
 bool is_below_ground(std::optional<double> value) { return value > -99 && value < -1; }
 
@@ -170,12 +192,24 @@ std::string other_kind(const Tags& tags, bool is_tagged) {
 
 }  // namespace
 
+void check_corners(const Drawing& drawing, const std::string& name) {
+  constexpr std::size_t max_corners = 20'000;
+  std::size_t corners = 0;
+  for (const city::Polygon& polygon : drawing.outline) {
+    for (const city::Ring& ring : polygon) corners += ring.size();
+  }
+  if (corners <= max_corners) return;
+  throw InputError("{}: building {} has {} corners, but one may have {}. Simplify it.", name,
+                   drawing.feature.id, corners, max_corners);
+}
+
 Drawing describe(const Tags& tags, bool is_area, const Conventions& conventions,
                  const city::BuildingMap& map) {
   Drawing drawing;
   drawing.feature.id = tags.text(given_or(map.fields.id, id_names));
   drawing.feature.name = tags.text("name");
   read_measures(tags, conventions, map, drawing);
+  read_construction(tags, drawing.feature);
   const std::string kind = tags.text("building"), part = tags.text(Spellings{"building:part", "building_p"});
   drawing.is_part = (!part.empty() && !is_among(part, denials) && !is_among(part, short_denials)) ||
                     is_among(tags.text("type"), {"buildingpart"}) ||

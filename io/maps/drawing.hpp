@@ -24,6 +24,7 @@ struct Drawing {
   bool is_broken = false;              ///< Whether a corner cannot be read.
   std::string other;                   ///< Why it is no building, if so.
   std::string underground;             ///< The attribute that says so, if any.
+  int whole = 0;  ///< Numbers a city model's buildings from 1. One of them may have several drawings.
   bool is_part = false;
   bool is_whole = true;  ///< Whether it may be the outline of parts. A feature can be tagged as both.
   bool is_canopy = false;
@@ -37,6 +38,9 @@ struct Conventions {
   bool has_parts = false;  ///< Whether it is in Overture's schema, where only a part has a `building_id`.
   std::optional<double> metres_per_height;
 };
+
+/// Throws InputError, starting with `name`, if it has too many.
+void check_corners(const Drawing& drawing, const std::string& name);
 
 /// Fills in all that a feature's attributes say. `is_area` tells whether its geometry may be a footprint.
 Drawing describe(const Tags& tags, bool is_area, const Conventions& conventions,

@@ -14,9 +14,6 @@
 namespace kaname::maps {
 namespace {
 
-constexpr std::size_t max_features = 1'000'000;
-constexpr int max_corners = 20'000;
-
 using OwnedFeature = Owned<OGRFeatureH, OGR_F_Destroy>;
 
 Extent extent_of(OGRGeometryH geometry) {
@@ -25,7 +22,8 @@ Extent extent_of(OGRGeometryH geometry) {
   return {{box.MinX, box.MinY}, {box.MaxX, box.MaxY}};
 }
 
-OGRLayerH choose_layer(GDALDatasetH dataset, const city::BuildingMap& map) {
+OGRLayerH choose_layer(GDALDatasetH dataset, const std::filesystem::path& path,
+                       const city::BuildingMap& map) {
   const int count = GDALDatasetGetLayerCount(dataset);
   std::vector<std::string> names;
   for (int i = 0; i < count; ++i) {
@@ -38,7 +36,7 @@ OGRLayerH choose_layer(GDALDatasetH dataset, const city::BuildingMap& map) {
     }
   }
   throw InputError("{}: set buildings.layer to the layer of the footprints. The layers are: {}.",
-                   map.file.string(), fmt::join(names, ", "));
+                   path.string(), fmt::join(names, ", "));
 }
 
 std::vector<std::string> field_names(OGRLayerH layer) {
@@ -84,21 +82,14 @@ void check_feature_type(OGRFeatureH feature, const std::filesystem::path& file) 
       file.string(), OGR_F_GetFID(feature), text::excerpt(root.GetString("type")));
 }
 
-void check_corners(const Drawing& drawing, const std::filesystem::path& file) {
-  std::size_t corners = 0;
-  for (const city::Polygon& polygon : drawing.outline) {
-    for (const city::Ring& ring : polygon) corners += ring.size();
-  }
-  if (corners <= max_corners) return;
-  throw InputError("{}: building {} has {} corners, but one may have {}. Simplify it.", file.string(),
-                   drawing.feature.id, corners, max_corners);
-}
-
 }  // namespace
 
-FeatureFile::FeatureFile(const city::BuildingMap& map)
-    : map_(map), dataset_(open_features(map.file)), layer_(choose_layer(dataset_.get(), map)) {
-  const std::string name = map.file.string();
+FeatureFile::FeatureFile(std::filesystem::path path, const city::BuildingMap& map)
+    : path_(std::move(path)),
+      map_(map),
+      dataset_(open_features(path_)),
+      layer_(choose_layer(dataset_.get(), path_, map)) {
+  const std::string name = path_.string();
   const std::vector<std::string> fields = field_names(layer_);
   const auto has = [&](std::string_view field) {
     return std::ranges::count(fields, Tags::plain(field), Tags::plain) > 0;
@@ -123,7 +114,7 @@ FeatureFile::FeatureFile(const city::BuildingMap& map)
 
 // GDAL takes any GeoJSON that does not say otherwise for longitude and latitude.
 void FeatureFile::settle_coordinates() {
-  const std::string name = map_.file.string();
+  const std::string name = path_.string();
   const Extent swapped = extent.swapped();
   const bool in_degrees = (crs.empty() || is_geographic(crs)) &&
                           (extent.could_be_degrees() || swapped.could_be_degrees()) &&
@@ -183,7 +174,7 @@ std::vector<Drawing> FeatureFile::read(const std::optional<Extent>& window) cons
       if (!is_finite) box.reset();
       if (box && window && !box->meets(*window)) continue;
     }
-    if (window) check_feature_type(feature.get(), map_.file);
+    if (window) check_feature_type(feature.get(), path_);
     Drawing drawing = describe(tags_of(feature.get()), !box || !outline.empty(), conventions_, map_);
     if (!drawing.other.empty() && !(box && window)) continue;
     if (drawing.feature.id.empty()) drawing.feature.id = std::to_string(OGR_F_GetFID(feature.get()));
@@ -191,17 +182,14 @@ std::vector<Drawing> FeatureFile::read(const std::optional<Extent>& window) cons
     if (drawing.other.empty()) {
       drawing.is_broken = !box || (window && has_lost_corners(feature.get()));
       drawing.outline = std::move(outline);
-      check_corners(drawing, map_.file);
+      check_corners(drawing, path_.string());
     }
     drawings.push_back(std::move(drawing));
-    if (drawings.size() > max_features) {
-      throw InputError("{}: has over {} features. Give buildings.centre, or export a smaller area.",
-                       map_.file.string(), max_features);
-    }
+    check_feature_count(drawings.size(), path_.string());
   }
   // GeoJSON was parsed whole when it was opened, and its errors here are those of broken outlines.
   if (std::string_view(GDALGetDriverShortName(GDALGetDatasetDriver(dataset_.get()))) != "GeoJSON")
-    check_reading(map_.file);
+    check_reading(path_);
   return drawings;
 }
 

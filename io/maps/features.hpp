@@ -1,26 +1,22 @@
 #pragma once
 
-#include "io/maps/drawing.hpp"
+#include "io/maps/map_file.hpp"
 
 namespace kaname::maps {
 
-/// The features in a file. Coordinates are given with east or longitude first. Throws InputError.
-class FeatureFile {
+/// A file of footprints that GDAL reads.
+class FeatureFile : public MapFile {
  public:
-  explicit FeatureFile(const city::BuildingMap& map);
+  /// The file must have been admitted. Throws InputError.
+  FeatureFile(std::filesystem::path path, const city::BuildingMap& map);
 
-  /// All that may reach into the window, on its side of the date line, and those that have no place. With no
-  /// window, all the buildings, on the side of the first.
-  std::vector<Drawing> read(const std::optional<Extent>& window) const;
-
-  std::string crs;
-  Extent extent;
-  std::vector<std::string> warnings;
+  std::vector<Drawing> read(const std::optional<Extent>& window) const override;
 
  private:
   void settle_coordinates();
   Point2 placed(Point2 position, std::optional<double>& near) const;
 
+  std::filesystem::path path_;
   const city::BuildingMap& map_;
   Dataset dataset_;
   OGRLayerH layer_;

@@ -1,7 +1,8 @@
 #include <map>
+#include <set>
 
 #include "core/error.hpp"
-#include "io/maps/features.hpp"
+#include "io/maps/map_file.hpp"
 #include "io/maps/parts.hpp"
 #include "io/maps/readers.hpp"
 #include "mesh/city/plane.hpp"
@@ -9,7 +10,7 @@
 namespace kaname::maps {
 namespace {
 
-constexpr std::size_t max_buildings = 10'000;
+constexpr std::size_t max_buildings = 100'000;
 /// An outline that is longer has a stray corner, or is that of a district.
 constexpr double max_building_length = 5000;
 /// No storey is so many metres high, and none is so few feet.
@@ -22,8 +23,7 @@ double median_of(std::vector<double> values) {
 }
 
 /// Corners far from all the rest, as at [0, 0], do not count.
-Point2 middle_of_buildings(const FeatureFile& file, const std::string& name,
-                           std::vector<std::string>& warnings) {
+Point2 middle_of_buildings(const MapFile& file, const std::string& name, std::vector<std::string>& warnings) {
   std::vector<double> east, north;
   for (const Drawing& drawing : file.read(std::nullopt)) {
     if (drawing.is_broken) continue;
@@ -148,6 +148,29 @@ void note_feet(const std::vector<Drawing>& drawings, const std::string& crs, con
       name, bare, votes_for_feet > 0 ? "their storeys suggest feet" : "the coordinates are feet"));
 }
 
+/// A city model's building counts once, and as kept if any of it is. Gives the number of those buildings.
+int account_for(std::vector<Drawing>& drawings, const std::vector<Lot>& lots, const Frame& frame,
+                city::Footprints& found) {
+  std::set<int> wholes;
+  const auto is_new = [&](std::size_t i) {
+    return drawings[i].whole == 0 || wholes.insert(drawings[i].whole).second;
+  };
+  std::vector<Shape> counted;
+  for (std::size_t i = 0; i < lots.size(); ++i) {
+    if (!lots[i].ignored) counted.push_back(lots[i].drawn);
+    if (!lots[i].reason.empty()) continue;
+    found.kept += is_new(i) ? 1 : 0;
+    found.features.emplace_back(std::move(drawings[i].feature)).pieces = pieces_of(lots[i].built, frame);
+  }
+  for (std::size_t i = 0; i < lots.size(); ++i) {
+    const city::Feature& feature = drawings[i].feature;
+    if (!lots[i].reason.empty() && is_new(i))
+      found.omitted.push_back({feature.id, feature.name, lots[i].reason, lots[i].ignored});
+  }
+  found.map_area = Shape::united(counted).area();
+  return static_cast<int>(wholes.size());
+}
+
 /// Such a map is misread, unless the case itself leaves buildings out.
 void check_any_is_built(const city::Footprints& found, const Extent& extent, const std::string& name) {
   const auto& omitted = found.omitted;
@@ -164,8 +187,9 @@ void check_any_is_built(const city::Footprints& found, const Extent& extent, con
 }  // namespace
 
 city::Footprints Gdal::read_footprints(const city::BuildingMap& map, const Point2& size) const {
-  const std::string name = map.file.string();
-  const FeatureFile file(map);
+  const std::string name = map.name();
+  const std::unique_ptr<MapFile> opened = open_map(map);
+  const MapFile& file = *opened;
   city::Footprints found{.crs_name = crs_name(file.crs), .warnings = file.warnings};
   found.anchor = {file.crs, map.centre ? *map.centre : middle_of_buildings(file, name, found.warnings)};
   const Frame frame(found.anchor, size, name);
@@ -205,19 +229,8 @@ city::Footprints Gdal::read_footprints(const city::BuildingMap& map, const Point
   note_doubts(open_areas, name, found.warnings);
   note_doubts(drawings, name, found.warnings);
   clean(lots, size);
-  std::vector<Shape> counted;
-  for (std::size_t i = 0; i < lots.size(); ++i) {
-    city::Feature& feature = drawings[i].feature;
-    if (!lots[i].ignored) counted.push_back(lots[i].drawn);
-    if (lots[i].reason.empty()) {
-      feature.pieces = pieces_of(lots[i].built, frame);
-      found.features.push_back(std::move(feature));
-    } else {
-      found.omitted.push_back({feature.id, feature.name, lots[i].reason, lots[i].ignored});
-    }
-  }
+  found.outside = file.whole_buildings - account_for(drawings, lots, frame, found);
   check_any_is_built(found, file.extent, name);
-  found.map_area = Shape::united(counted).area();
   return found;
 }
 

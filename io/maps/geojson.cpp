@@ -11,15 +11,8 @@
 namespace kaname::maps {
 namespace {
 
-constexpr std::uintmax_t max_json_bytes = std::uintmax_t{8} << 30;
 /// RFC 8142 starts each feature with the byte 0x1E, and DOS ends a file with 0x1A.
 constexpr std::string_view between_objects = " \t\r\n,\x1E\x1A";
-
-bool starts_as_json(const std::filesystem::path& path) {
-  const std::string bytes = read_start(path, 1 << 12);
-  const std::string_view start = without_byte_order_mark(bytes);
-  return start.substr(std::min(start.size(), start.find_first_not_of(between_objects))).starts_with('{');
-}
 
 int line_at(std::string_view json, std::size_t position) {
   int line = 0;
@@ -47,6 +40,12 @@ std::size_t end_of_object(std::string_view json, std::size_t first, const std::s
 }
 
 }  // namespace
+
+bool starts_as_json(const std::filesystem::path& path) {
+  const std::string bytes = read_start(path, 1 << 12);
+  const std::string_view start = without_byte_order_mark(bytes);
+  return start.substr(std::min(start.size(), start.find_first_not_of(between_objects))).starts_with('{');
+}
 
 std::optional<std::string> gather_features(const std::filesystem::path& path) {
   if (!starts_as_json(path)) return std::nullopt;

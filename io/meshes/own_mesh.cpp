@@ -22,9 +22,6 @@ using parallel::Blocks;
 using parallel::Communicator;
 using parallel::PerRank;
 
-/// Version 1 had 32-bit vertex numbers and no checksum, and that of version 2 left out the texts.
-const store::Format own_format{"kaname-mesh", 3};
-
 /// One rank's rows of the file's tables, which `Blocks` deals out.
 struct Slice {
   std::vector<double> vertices;

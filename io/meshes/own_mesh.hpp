@@ -7,8 +7,12 @@
 #include <vector>
 
 #include "mesh/piece.hpp"
+#include "parallel/store/file.hpp"
 
 namespace kaname::meshes {
+
+/// Version 1 had 32-bit vertex numbers and no checksum, and that of version 2 left out the texts.
+inline const store::Format own_format{"kaname-mesh", 3};
 
 /// Writes the project's own mesh from all ranks' pieces, in the order of their ids. A checksum over all of
 /// it vouches that it has passed `mesh::prepare`. Throws OutputError. Collective.

@@ -85,7 +85,12 @@ class CaseWords {
                    valued("water table {:g} m down", "ground.water_table")});
   }
 
-  std::string buildings() const { return text("buildings.file"); }
+  std::string buildings() const {
+    std::vector<std::string> files{text("buildings.file")};
+    for (int k = 0; k == 0 || !files.back().empty(); ++k)
+      files.push_back(text(fmt::format("buildings.file.{}", k)));
+    return joined(files);
+  }
 
   std::string mesh() const {
     const bool is_tiled = number("mesh.tile.0") * number("mesh.tile.1") > 1;
@@ -93,6 +98,7 @@ class CaseWords {
         {text("mesh.file"), valued("elements of {:g} m", "mesh.size"),
          valued("sized for {:g} Hz", "mesh.max_frequency"),
          number("mesh.refine") > 0 ? valued("refine = {:g}", "mesh.refine") : "",
+         valued("refined to {:g} Hz", "mesh.refine_to"),
          is_tiled ? fmt::format("{:g} × {:g} tiles", number("mesh.tile.0"), number("mesh.tile.1")) : ""});
   }
 

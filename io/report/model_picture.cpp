@@ -95,7 +95,16 @@ MaterialColours::MaterialColours(const Scene& scene, const Drifts& buildings)
   legend_html = "<ul class=\"legend\">" + legend_html + "</ul>\n";
 }
 
-std::string model_picture_html(const Scene& scene, const MaterialColours& colours, bool cut_open) {
+std::vector<Colour> model_palette() {
+  std::vector<Colour> palette{{255, 255, 255}};
+  for (const Colour& colour : material_palette()) {
+    for (int level = 0; level < light_levels; ++level)
+      palette.push_back(mixed({30, 36, 48}, colour, 0.4 + 0.6 * level / (light_levels - 1)));
+  }
+  return palette;
+}
+
+Image model_picture(const Scene& scene, const MaterialColours& colours, bool cut_open) {
   Sight sight(oblique_view(scene));
   if (cut_open) {
     const auto is_east = [&](const Point& p) { return p[0] > scene.cuts[0].at; };
@@ -107,18 +116,18 @@ std::string model_picture_html(const Scene& scene, const MaterialColours& colour
     sight.draw(scene.skin);
   }
 
-  Image image{
-      sight.view().width, sight.view().height, {{255, 255, 255}}, std::vector<std::uint8_t>(sight.size())};
-  for (const Colour& colour : material_palette()) {
-    for (int level = 0; level < light_levels; ++level) {
-      image.palette.push_back(mixed({30, 36, 48}, colour, 0.4 + 0.6 * level / (light_levels - 1)));
-    }
-  }
+  Image image{sight.view().width, sight.view().height, model_palette(),
+              std::vector<std::uint8_t>(sight.size())};
   for (std::size_t p = 0; p < sight.size(); ++p) {
     if (sight[p].facet == nullptr) continue;
     image.pixels[p] =
         1 + light_levels * colours.material_to_colour[sight[p].facet->material] + light_level(sight, p);
   }
+  return image;
+}
+
+std::string model_picture_html(const Scene& scene, const MaterialColours& colours, bool cut_open) {
+  const Image image = model_picture(scene, colours, cut_open);
   return fmt::format(R"(<img alt="The model{}" width="{}" height="{}" src="{}">)",
                      cut_open ? ", cut open" : "", image.width, image.height, png_address(image));
 }

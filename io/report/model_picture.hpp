@@ -18,7 +18,11 @@ struct MaterialColours {
 
 const std::vector<Colour>& material_palette();
 
-/// The model from the south-east, as an HTML image: whole, or without the quarter in front of its cuts.
+/// The background, and then each of those from dark to light.
+std::vector<Colour> model_palette();
+
+/// The model from the south-east: whole, or without the quarter in front of its cuts.
+Image model_picture(const Scene& scene, const MaterialColours& colours, bool cut_open);
 std::string model_picture_html(const Scene& scene, const MaterialColours& colours, bool cut_open);
 
 }  // namespace kaname::report

@@ -58,9 +58,7 @@ Scale fitted(const Axis& axis, const std::vector<Drawable>& lines, std::vector<d
   return {axis, least, most, from, to};
 }
 
-const char* colour_of(const Line& line) {
-  return *line.colour < 0 ? "#66727f" : line_colours[*line.colour % line_colours.size()];
-}
+const char* colour_of(const Line& line) { return line_colour(*line.colour); }
 
 /// Steps are whole tenths of a pixel, which keeps the path's text short.
 std::string line_svg(const Drawable& line, const Scale& x, const Scale& y, int max_points) {
@@ -120,6 +118,10 @@ std::vector<std::size_t> thinned(std::span<const double> values, std::size_t lim
   std::ranges::sort(kept);
   kept.erase(std::unique(kept.begin(), kept.end()), kept.end());
   return kept;
+}
+
+const char* line_colour(int place) {
+  return place < 0 ? "#66727f" : line_colours[place % line_colours.size()];
 }
 
 std::string plot_svg(const Plot& plot) {

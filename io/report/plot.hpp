@@ -22,6 +22,9 @@ struct Line {
 /// The palette's place for what others are compared with.
 inline constexpr int grey = -1;
 
+/// That of a place in the palette.
+const char* line_colour(int place);
+
 struct Plot {
   std::string title;
   Axis x;

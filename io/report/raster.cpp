@@ -10,13 +10,14 @@
 namespace kaname::report {
 namespace {
 
-std::string base64(std::span<const std::uint8_t> bytes) {
+std::string base64(std::string_view bytes) {
   constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
   std::string text;
   for (std::size_t first = 0; first < bytes.size(); first += 3) {
     const std::size_t count = std::min<std::size_t>(3, bytes.size() - first);
     std::uint32_t word = 0;
-    for (std::size_t k = 0; k < count; ++k) word |= std::uint32_t{bytes[first + k]} << (16 - 8 * k);
+    for (std::size_t k = 0; k < count; ++k)
+      word |= std::uint32_t{static_cast<std::uint8_t>(bytes[first + k])} << (16 - 8 * k);
     for (std::size_t k = 0; k < 4; ++k) text += k <= count ? digits[word >> (18 - 6 * k) & 63] : '=';
   }
   return text;
@@ -45,7 +46,7 @@ Colour mixed(const Colour& a, const Colour& b, double share) {
 
 std::string colour_text(const Colour& c) { return fmt::format("#{:02x}{:02x}{:02x}", c[0], c[1], c[2]); }
 
-std::string png_address(const Image& image) {
+std::string png_bytes(const Image& image) {
   png_image png{.version = PNG_IMAGE_VERSION,
                 .width = static_cast<png_uint_32>(image.width),
                 .height = static_cast<png_uint_32>(image.height),
@@ -53,13 +54,16 @@ std::string png_address(const Image& image) {
                 .flags = PNG_IMAGE_FLAG_FAST,
                 .colormap_entries = static_cast<png_uint_32>(image.palette.size())};
   png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(png);
-  std::vector<std::uint8_t> bytes(size);
+  std::string bytes(size, '\0');
   if (png_image_write_to_memory(&png, bytes.data(), &size, 0, image.pixels.data(), 0, image.palette.data()) ==
       0) {
     throw OutputError("a picture cannot be encoded: {}.", png.message);
   }
-  return "data:image/png;base64," + base64(std::span(bytes).first(size));
+  bytes.resize(size);
+  return bytes;
 }
+
+std::string png_address(const Image& image) { return "data:image/png;base64," + base64(png_bytes(image)); }
 
 Point Facet::normal() const {
   const Point area = cross(corners[1] - corners[0], corners[2] - corners[0]);

@@ -24,7 +24,8 @@ struct Image {
   std::vector<std::uint8_t> pixels;  ///< Places in the palette, by rows from the top.
 };
 
-/// The image as a PNG file inside a `data:` address.
+/// The image as a PNG file, and that inside a `data:` address.
+std::string png_bytes(const Image& image);
 std::string png_address(const Image& image);
 
 /// A flat triangle of the model, with a value at each corner.

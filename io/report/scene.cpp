@@ -14,11 +14,12 @@ namespace {
 
 constexpr const char* strain_dataset = "peak_shear_strain";
 
-/// The rows of a table that may not fit in memory, read a block at a time.
+/// The rows of a table that may not fit in memory, read a block at a time. It gives their first `Columns`.
 template <class T, int Columns = 1>
 class Rows {
  public:
-  Rows(const store::File& file, const std::string& name) : file_(file), name_(name), size_(file.rows(name)) {}
+  Rows(const store::File& file, const std::string& name, int columns = Columns)
+      : file_(file), name_(name), size_(file.rows(name)), columns_(columns) {}
 
   std::int64_t size() const { return size_; }
 
@@ -27,12 +28,12 @@ class Rows {
     const std::int64_t first = row - row % block_rows;
     auto block = blocks_.find(first);
     if (block == blocks_.end()) {
-      if (blocks_.size() * block_rows * Columns * sizeof(T) > max_bytes) blocks_.clear();
+      if (blocks_.size() * block_rows * columns_ * sizeof(T) > max_bytes) blocks_.clear();
       const std::int64_t count = std::min(block_rows, size_ - first);
-      block = blocks_.emplace(first, file_.read_rows<T>(name_, first, count, Columns)).first;
+      block = blocks_.emplace(first, file_.read_rows<T>(name_, first, count, columns_)).first;
     }
     std::array<T, Columns> values{};
-    std::copy_n(&block->second[(row - first) * Columns], Columns, values.begin());
+    std::copy_n(&block->second[(row - first) * columns_], Columns, values.begin());
     return values;
   }
 
@@ -43,6 +44,7 @@ class Rows {
   const store::File& file_;
   std::string name_;
   std::int64_t size_;
+  int columns_;
   std::unordered_map<std::int64_t, std::vector<T>> blocks_;
 };
 
@@ -58,9 +60,9 @@ struct TriangleHash {
 };
 
 /// A face is kept only until its second element comes by.
-std::vector<SkinFace> find_skin(const store::File& fields) {
-  Rows<std::int64_t, 10> elements(fields, "elements");
-  Rows<std::int32_t> materials(fields, "material");
+std::vector<SkinFace> find_skin(const store::File& fields, const MeshTables& tables) {
+  Rows<std::int64_t, 4> elements(fields, "elements", tables.nodes_each);
+  Rows<std::int32_t> materials(fields, tables.materials);
   std::unordered_map<Triangle, SkinFace, TriangleHash> open;
   for (std::int64_t e = 0; e < elements.size(); ++e) {
     const auto nodes = elements[e];
@@ -135,11 +137,12 @@ double busiest_plane(const Scene& scene, int across) {
   return position(best[best.size() / 2]);
 }
 
-void cut_elements(const store::File& fields, Scene& scene) {
-  Rows<std::int64_t, 10> elements(fields, "elements");
-  Rows<double, 3> coordinates(fields, "coordinates");
-  Rows<std::int32_t> materials(fields, "material");
-  Rows<std::int32_t> region(fields, "region");
+void cut_elements(const store::File& fields, const MeshTables& tables, Scene& scene) {
+  Rows<std::int64_t, 4> elements(fields, "elements", tables.nodes_each);
+  Rows<double, 3> coordinates(fields, tables.coordinates);
+  Rows<std::int32_t> materials(fields, tables.materials);
+  std::optional<Rows<std::int32_t>> region;
+  if (fields.contains("region")) region.emplace(fields, "region");
   std::optional<Rows<float>> strains;
   if (scene.has_strain) strains.emplace(fields, strain_dataset);
   for (std::int64_t e = 0; e < elements.size(); ++e) {
@@ -155,7 +158,7 @@ void cut_elements(const store::File& fields, Scene& scene) {
       const std::vector<Point> points = crossings(corners, cut.across, cut.at);
       for (std::size_t k = 2; k < points.size(); ++k) {
         Facet facet{.corners = {points[0], points[k - 1], points[k]}, .material = material};
-        facet.in_region = region[e][0] != 0;
+        facet.in_region = region && (*region)[e][0] != 0;
         if (strains) facet.values.fill((*strains)[e][0]);
         if ((facet.normal()[cut.across] > 0) != (cut.across == 0))
           std::swap(facet.corners[1], facet.corners[2]);
@@ -185,18 +188,18 @@ void read_values(const store::File& file, const std::string& dataset, const std:
   }
 }
 
-Scene read_scene(const store::File& fields) {
+Scene read_scene(const store::File& fields, const MeshTables& tables) {
   Scene scene{.material_names = fields.read_texts("material_names"),
               .has_strain = fields.contains(strain_dataset)};
-  const std::vector<SkinFace> faces = find_skin(fields);
+  const std::vector<SkinFace> faces = find_skin(fields, tables);
   for (const SkinFace& face : faces) scene.skin_nodes.push_back(face.nodes);
-  scene.skin = read_facets(fields, "coordinates", scene.skin_nodes);
+  scene.skin = read_facets(fields, tables.coordinates, scene.skin_nodes);
   for (std::size_t f = 0; f < faces.size(); ++f) scene.skin[f].material = faces[f].material;
   scene.bounds = bounds_of(scene.skin);
   scene.layer_tops = find_layer_tops(scene);
   for (const int across : {0, 1}) scene.cuts[across] = {across, busiest_plane(scene, across)};
   scene.material_is_used.resize(scene.material_names.size());
-  cut_elements(fields, scene);
+  cut_elements(fields, tables, scene);
   return scene;
 }
 

@@ -50,8 +50,17 @@ struct Scene {
   }
 };
 
-/// Goes twice through the elements of `fields.h5`. Throws InputError.
-Scene read_scene(const store::File& fields);
+/// How a file names its mesh.
+struct MeshTables {
+  const char* coordinates;
+  const char* materials;
+  int nodes_each;
+};
+inline constexpr MeshTables fields_tables{"coordinates", "material", 10},
+    saved_mesh_tables{"vertices", "materials", 4};
+
+/// Goes twice through the file's elements. Throws InputError.
+Scene read_scene(const store::File& fields, const MeshTables& tables = fields_tables);
 
 /// The model's south-west edge, top down; empty if it has none.
 std::vector<Stratum> corner_column(const Scene& scene);

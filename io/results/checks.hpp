@@ -13,10 +13,11 @@
 namespace kaname::results {
 
 /// Whether the mesh and the time step resolve what shakes the model, whether its sides suit that, and whether
-/// the buildings' own frequencies are kept. Collective.
+/// the buildings' own frequencies are kept. `forecast` is the Hz of a mesh that is yet to be refined.
+/// Collective.
 std::vector<Check> check_model(const parallel::Communicator& comm, const cases::Case& input,
                                const dynamics::Problem& problem, std::span<const mesh::Building> buildings,
-                               std::span<const float> strains);
+                               std::span<const float> strains, std::optional<double> forecast = {});
 
 /// Whether each soil stayed where its curve is known. Collective.
 Check check_strain(const parallel::Communicator& comm, const dynamics::Problem& problem,

@@ -215,9 +215,10 @@ Check check_sides(const parallel::Communicator& comm, const dynamics::Problem& p
 
 std::vector<Check> check_model(const parallel::Communicator& comm, const cases::Case& input,
                                const dynamics::Problem& problem, std::span<const mesh::Building> buildings,
-                               std::span<const float> strains) {
+                               std::span<const float> strains, std::optional<double> forecast) {
   const auto [stiff, softened] = mesh_frequencies(problem, cases::mean_heights(comm, problem), strains);
-  const Resolved resolved{comm.min(stiff), comm.min(softened), 1 / (cases::steps_per_period * problem.step)};
+  const Resolved resolved{forecast.value_or(comm.min(stiff)), forecast.value_or(comm.min(softened)),
+                          1 / (cases::steps_per_period * problem.step)};
   std::vector checks{check_frequency(input, problem, resolved), check_sides(comm, problem)};
   constexpr double rigid_period = 0.04;  // A quicker box only follows the ground in an earthquake.
   std::vector swaying(buildings.begin(), buildings.end());

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "io/cases/materials.hpp"
+#include "io/cases/solver_keys.hpp"
 #include "io/results/soils.hpp"
 
 namespace kaname::results {
@@ -24,6 +25,13 @@ Json value_json(const Value& value) {
   return json;
 }
 
+Json setting_json(const keys::Value& value) {
+  if (value.kind == keys::Value::Kind::text) return value.text;
+  if (value.kind == keys::Value::Kind::flag) return value.number != 0;
+  if (value.number == std::floor(value.number)) return std::llround(value.number);
+  return value.number;
+}
+
 Json material_json(const materials::Material& material) {
   return {{"name", material.name},       {"model", cases::model_names[static_cast<int>(material.model)]},
           {"vs", material.vs},           {"vp", material.vp},
@@ -31,6 +39,13 @@ Json material_json(const materials::Material& material) {
 }
 
 }  // namespace
+
+Json settings_json(const multigrid::Settings& settings) {
+  Json json;
+  for (const keys::Value& setting : cases::solver_table(settings).items)
+    json[setting.key] = setting_json(setting);
+  return json;
+}
 
 Json case_json(const Value& document) {
   Json json = Json::object();

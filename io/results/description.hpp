@@ -7,6 +7,9 @@
 
 namespace kaname::results {
 
+/// Under the names of their keys.
+Json settings_json(const multigrid::Settings& settings);
+
 /// The tables of a case that tell how its model is made and shaken, with files by their names alone.
 Json case_json(const keys::Value& document);
 

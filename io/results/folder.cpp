@@ -15,7 +15,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view xdmf_beginning = "<?xml version=\"1.0\"?>\n<Xdmf Version=\"3.0\">\n<Domain>\n";
 constexpr std::string_view xdmf_mark = R"(<Grid Name="model" GridType="Uniform">)";
 
 constexpr std::array folder_kinds{receiver_motions, receiver_spectra, receiver_stresses, section_histories,
@@ -24,6 +23,7 @@ constexpr std::array file_kinds{OutputKind{summary_file, "{", R"("native_fp16")"
                                 report_page,
                                 OutputKind{fields_file, hdf5_beginning, fields_kind},
                                 OutputKind{fields_index_file, xdmf_beginning, xdmf_mark},
+                                OutputKind{peaks_index_file, xdmf_beginning, xdmf_mark},
                                 OutputKind{surface_index_file, xdmf_beginning, xdmf_mark},
                                 OutputKind{profile_table_file, "phase,seconds_min,seconds_mean,seconds_max,"},
                                 OutputKind{profile_file, "{\n  \"format_version\": ", R"("halo_bytes": {)"},

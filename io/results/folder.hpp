@@ -15,6 +15,7 @@ inline constexpr std::string_view report_file = "report.html";
 inline constexpr std::string_view summary_file = "summary.json";
 inline constexpr std::string_view fields_file = "fields.h5";
 inline constexpr std::string_view fields_index_file = "fields.xdmf";
+inline constexpr std::string_view peaks_index_file = "peaks.xdmf";  ///< Only if the snapshots are of a box.
 inline constexpr std::string_view surface_index_file = "surface.xdmf";
 inline constexpr std::string_view profile_table_file = "profile.csv";
 inline constexpr std::string_view profile_file = "profile.json";
@@ -24,6 +25,8 @@ inline constexpr int summary_format_version = 1;
 inline constexpr int fields_format_version = 1;
 inline constexpr const char* fields_kind = "kaname-fields";
 
+inline constexpr std::string_view xdmf_beginning =
+    "<?xml version=\"1.0\"?>\n<Xdmf Version=\"3.0\">\n<Domain>\n";
 inline constexpr std::string_view motion_header = "time,ux,uy,uz,vx,vy,vz,ax,ay,az\n";
 inline constexpr std::string_view spectra_header = "period,x,y,z,rotd50,fourier_x,fourier_y,fourier_z\n";
 

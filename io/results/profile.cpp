@@ -43,6 +43,12 @@ std::set<std::string> all_phase_names(const parallel::Communicator& comm, const 
 
 }  // namespace
 
+parallel::PhaseCosts costs_since(const parallel::PhaseCosts& before) {
+  parallel::PhaseCosts costs = parallel::phase_costs();
+  for (const auto& [phase, cost] : before) costs[phase] = costs[phase] - cost;
+  return costs;
+}
+
 Profile gather_profile(const parallel::Communicator& comm, const parallel::PhaseCosts& costs) {
   Profile profile;
   for (const std::string& name : all_phase_names(comm, costs)) {

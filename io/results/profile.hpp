@@ -33,4 +33,7 @@ std::string profile_text(const Profile& profile, int ranks);
 /// Writes `profile.csv` and `profile.json` on this rank alone. Throws OutputError.
 void write_profile(const std::filesystem::path& folder, const Profile& profile, int ranks);
 
+/// This rank's, by phase.
+parallel::PhaseCosts costs_since(const parallel::PhaseCosts& before);
+
 }  // namespace kaname::results

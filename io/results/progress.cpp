@@ -5,6 +5,8 @@
 #include <cmath>
 #include <utility>
 
+#include "parallel/profile.hpp"
+
 namespace kaname::results {
 
 std::string duration_text(double seconds) {
@@ -13,6 +15,13 @@ std::string duration_text(double seconds) {
   if (whole < 60) return fmt::format("{} s", whole);
   if (whole < 3600) return fmt::format("{} min {:02} s", whole / 60, whole % 60);
   return fmt::format("{} h {:02} min", whole / 3600, whole / 60 % 60);
+}
+
+Tell stage_lines(Tell print, double silence) {
+  return [print = std::move(print), silence, began = parallel::now()](const std::string& stage) {
+    if (const double elapsed = parallel::now() - began; elapsed >= silence)
+      print(fmt::format("{:>11}  {}\n", duration_text(elapsed), stage));
+  };
 }
 
 std::string Progress::update(int steps_done, double time, long long iterations, double elapsed) {

@@ -2,10 +2,18 @@
 
 #include <string>
 
+#include "core/tell.hpp"
+
 namespace kaname::results {
 
 /// Such as "4.2 s", "3 min 05 s" or "2 h 10 min".
 std::string duration_text(double seconds);
+
+/// Seconds after which a command that meshes on its way to something else shows the stages.
+inline constexpr double short_meshing = 3;
+
+/// Prints a line for each stage that begins, with the time since now, once that is `silence` or more.
+Tell stage_lines(Tell print, double silence = 0);
 
 /// The text that shows how far a run is: one line that a terminal redraws, or an occasional line of a log.
 class Progress {

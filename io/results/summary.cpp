@@ -1,6 +1,5 @@
 #include "io/results/summary.hpp"
 
-#include "io/cases/solver_keys.hpp"
 #include "io/results/description.hpp"
 #include "io/results/folder.hpp"
 #include "io/results/json.hpp"
@@ -10,18 +9,8 @@
 namespace kaname::results {
 namespace {
 
-Json setting_json(const keys::Value& value) {
-  if (value.kind == keys::Value::Kind::text) return value.text;
-  if (value.kind == keys::Value::Kind::flag) return value.number != 0;
-  if (value.number == std::floor(value.number)) return std::llround(value.number);
-  return value.number;
-}
-
 Json solver_json(const Summary& summary) {
-  Json json;
-  for (const keys::Value& setting : cases::solver_table(summary.settings).items) {
-    json[setting.key] = setting_json(setting);
-  }
+  Json json = settings_json(summary.settings);
   const dynamics::Statistics& counts = summary.statistics;
   json["newton_iterations"] = counts.newton_iterations;
   json["outer_iterations"] = counts.outer_iterations;

@@ -50,6 +50,18 @@ void list_settings(const std::string& key, const Value& value, std::vector<std::
                                                                          : keys::value_text(value));
 }
 
+/// The case's keys, and what is in its file of receivers.
+void list_case(const cases::Case& input, std::vector<std::string>& keys, std::vector<std::string>& values) {
+  list_settings("", input.document, keys, values);
+  const auto file = std::ranges::find(keys, "output.receivers");
+  if (file == keys.end()) return;
+  std::int64_t sum = 0;
+  for (const cases::Receiver& one : input.receivers)
+    sum = store::extend_checksum(
+        sum, fmt::format("{} {} {} {} {}\n", one.name, one.at[0], one.at[1], one.at[2], one.on_top));
+  values[file - keys.begin()] = fmt::format("a list of {} with the checksum {}", input.receivers.size(), sum);
+}
+
 /// A soil is known by what its springs do, since their fit may turn rounding into other shares that do the
 /// same. A checkpoint of 0.1 has the springs themselves.
 std::vector<double> numbers_of(const materials::Material& material, cases::Defaults defaults) {
@@ -108,7 +120,7 @@ std::optional<std::size_t> first_difference(std::span<const double> a, std::span
 Fingerprint::Fingerprint(const parallel::Communicator& comm, const cases::Case& input,
                          const dynamics::Problem& problem, const mesh::Structures& structures)
     : mesh_sums_(sum_mesh(comm, problem)) {
-  list_settings("", input.document, keys_, values_);
+  list_case(input, keys_, values_);
   if (input.mesh.file.empty())
     comm.on_root([&] { structures_ = {cases::structures_text(input, structures)}; });
   const auto add_material = [&](const std::string& name, const materials::Material& material) {
@@ -170,7 +182,7 @@ std::vector<std::string> Fingerprint::changes_in(const parallel::Communicator& c
                                                  const cases::Case& input) const {
   std::vector<std::string> keys;
   std::vector<std::string> values;
-  list_settings("", input.document, keys, values);
+  list_case(input, keys, values);
   std::map<std::string, std::array<std::string, 2>> key_to_values;
   for (std::size_t k = 0; k < keys_.size(); ++k) key_to_values[keys_[k]][0] = values_.at(k);
   for (std::size_t k = 0; k < keys.size(); ++k) key_to_values[keys[k]][1] = values[k];

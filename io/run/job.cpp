@@ -46,6 +46,7 @@ Job::Job(const parallel::Communicator& comm, const Options& options, RunFolder& 
 }
 
 dynamics::Problem Job::make_problem() {
+  input_.mesh.tell = results::stage_lines(options_.tell, results::short_meshing);
   if (!checkpoint_ || checkpoint_->step == 0 || !input_.mesh.file.empty())
     return cases::make_problem(comm_, input_, summary_.warnings, nullptr, &structures_);
   cases::Meshed meshed = begun_mesh(comm_, input_, folder_.path(), checkpoint_->archive, begun_);
@@ -146,8 +147,7 @@ void Job::save_checkpoint() {
 
 void Job::step_through() {
   results::Progress progress(summary_.planned_steps, options_.is_terminal);
-  const long long steps_per_checkpoint =
-      input_.checkpoint_every ? std::max(1LL, std::llround(*input_.checkpoint_every / input_.step)) : 0;
+  const long long steps_per_checkpoint = input_.steps_in(input_.checkpoint_every);
   const double began = parallel::now() - earlier_.stepping.seconds;
   double longest_step = 0;
   while (simulation_->steps_done() < summary_.planned_steps) {

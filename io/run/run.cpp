@@ -12,11 +12,10 @@ namespace {
 
 /// Whatever goes wrong is only a warning.
 void add_report(const parallel::Communicator& comm, const Options& options) {
-  constexpr std::int64_t most_drawn_elements = 20'000'000;  // One rank draws while all others wait.
   std::vector<std::string> warnings;
   comm.on_root([&] {
     try {
-      warnings = report::write_report(options.folder, most_drawn_elements);
+      warnings = report::write_report(options.folder, report::most_drawn_elements);
     } catch (const std::exception& error) {
       warnings = {
           fmt::format("the results are whole, but have no report: {} Then run kaname report.", error.what())};
@@ -24,12 +23,6 @@ void add_report(const parallel::Communicator& comm, const Options& options) {
   });
   comm.broadcast(warnings);
   options.warn(warnings);
-}
-
-parallel::PhaseCosts costs_since(const parallel::PhaseCosts& before) {
-  parallel::PhaseCosts costs = parallel::phase_costs();
-  for (const auto& [phase, cost] : before) costs[phase] = costs[phase] - cost;
-  return costs;
 }
 
 }  // namespace
@@ -52,7 +45,7 @@ std::optional<results::Summary> run(const parallel::Communicator& comm,
     return std::nullopt;
   }
   job.solve();
-  const results::Profile profile = results::gather_profile(comm, costs_since(before));
+  const results::Profile profile = results::gather_profile(comm, results::costs_since(before));
   if (options.profile) {
     options.tell(results::profile_text(profile, comm.size()));
     comm.on_root([&] { results::write_profile(options.folder, profile, comm.size()); });

@@ -2,7 +2,10 @@
 
 #include <numeric>
 
+#include "core/error.hpp"
+#include "mesh/city/box_tree.hpp"
 #include "mesh/city/plane.hpp"
+#include "mesh/city/posts.hpp"
 #include "mesh/geometry.hpp"
 
 namespace kaname::city {
@@ -16,7 +19,8 @@ mesh::Bounds bounds_around(std::span<const Point> points, double margin) {
   return {tight.min - room, tight.max + room};
 }
 
-void list_bounds(const Complex& complex, std::vector<mesh::Bounds>& all) {
+std::vector<mesh::Bounds> cell_bounds(const Complex& complex) {
+  std::vector<mesh::Bounds> all;
   for (const Complex::Cell& cell : complex.cells) {
     std::vector<Point> points;
     for (const int face : cell.faces) {
@@ -24,6 +28,7 @@ void list_bounds(const Complex& complex, std::vector<mesh::Bounds>& all) {
     }
     all.push_back(mesh::bounds_of_points(points));
   }
+  return all;
 }
 
 /// Whether a horizon can be a plane of the geometry: one that makes no thin slices and meets no building.
@@ -42,8 +47,12 @@ bool is_plain(const Site& site, int horizon) {
          z < terrain.lowest - (terrain.is_flat() ? 0 : margin) &&
          std::ranges::all_of(site.foundations,
                              [&](const Foundation& one) { return z < one.bottom - margin; }) &&
-         std::ranges::none_of(site.works.piles.points, grazes) &&
-         std::ranges::none_of(site.works.others.points, grazes) &&
+         std::ranges::none_of(site.works.posts,
+                              [&](const Post& one) {
+                                return grazes({0, 0, one.bottom}) || grazes({0, 0, one.top});
+                              }) &&
+         std::ranges::none_of(site.works.hollows.points, grazes) &&
+         std::ranges::none_of(site.works.boxes.points, grazes) &&
          std::ranges::none_of(site.plan.tunnels, meets);
 }
 
@@ -51,7 +60,8 @@ bool is_plain(const Site& site, int horizon) {
 double sky_level(const Site& site) {
   double top = site.ground.horizons[0].highest;
   for (const mesh::Building& building : site.buildings) top = std::max(top, building.roof);
-  for (const Complex* complex : {&site.works.piles, &site.works.others}) {
+  for (const Post& post : site.works.posts) top = std::max(top, post.top);
+  for (const Complex* complex : {&site.works.hollows, &site.works.boxes}) {
     top = std::max(top, mesh::bounds_of_points(complex->points).max[2]);
   }
   return top + std::min(site.ground.sizes[1], top - site.ground.base());
@@ -89,13 +99,53 @@ void append(Complex& whole, const Complex& part) {
   whole.points.insert(whole.points.end(), part.points.begin(), part.points.end());
 }
 
-bool touches(const mesh::Building& building, double bottom, const std::vector<mesh::Bounds>& works) {
-  std::vector<Point> corners{at_level(building.inside, bottom)};
-  for (const Point2& corner : building.footprint[0]) corners.push_back(at_level(corner, building.roof));
-  const mesh::Bounds own = bounds_around(corners, 0.01);
-  return std::ranges::any_of(works, [&](const mesh::Bounds& other) {
-    return std::ranges::min(own.max - other.min) > 0 && std::ranges::min(other.max - own.min) > 0;
-  });
+void add_building(Complex& complex, const Site& site, int k) {
+  const mesh::Building& building = site.buildings[k];
+  add_prism(complex, building.footprint, site.foundations[k].bottom, building.base,
+            site.ground.label_of(site.foundations[k].material));
+  add_prism(complex, building.footprint, building.base, building.roof,
+            site.ground.label_of(building.material));
+}
+
+/// The posts, by how they come into the complex.
+struct SortedPosts {
+  std::vector<Post> lone;
+  Complex piles, columns;  ///< Those that meet a wall or each other.
+};
+
+SortedPosts sort_posts(const Site& site, Complex obstacles) {
+  constexpr std::size_t max_fragmented =
+      2000;  // The time of Boolean operations grows faster than their solids.
+  const std::vector<Post>& posts = site.works.posts;
+  if (posts.empty()) return {};
+  append(obstacles, site.works.hollows);
+  append(obstacles, site.works.boxes);
+  for (int k = 0; k < site.buildings.size(); ++k) add_building(obstacles, site, k);
+  const std::vector<bool> is_lone = find_lone(posts, obstacles);
+  const BoxTree boxes(cell_bounds(site.works.boxes));
+  const Horizon& terrain = site.ground.horizons[0];
+  SortedPosts sorted;
+  for (std::size_t k = 0; k < posts.size(); ++k) {
+    const Post& post = posts[k];
+    // The air over flat ground and the inside of a box are voids like a station's.
+    const bool meets_other_void = post.is_column
+                                      ? !boxes.near(prism_bounds(post.section, post.bottom, post.top)).empty()
+                                      : terrain.is_flat() && post.top > terrain.lowest + same_level;
+    if (!is_lone[k] || meets_other_void) {
+      add_prism(post.is_column ? sorted.columns : sorted.piles, {post.section}, post.bottom, post.top,
+                post.label);
+    } else if (encloses(rectangle({}, site.plan.size), post.at)) {
+      sorted.lone.push_back(post);
+    }
+  }
+  if (const std::size_t count = sorted.piles.cells.size() + sorted.columns.cells.size();
+      count > max_fragmented) {
+    throw InputError(
+        "{} piles and columns touch a wall, a tunnel, the edge of a foundation or each other, or stand in "
+        "the air, but at most {} may. Move them clear.",
+        count, max_fragmented);
+  }
+  return sorted;
 }
 
 /// Sets buildings that touch nothing into a complex. Boolean operations would take minutes for a district.
@@ -170,31 +220,30 @@ Complex assemble(const Site& site) {
   const double sky = sky_level(site);
   Complex solids = stack_slabs(site, sky);
   const auto slabs = static_cast<int>(solids.cells.size());
-  std::vector<mesh::Bounds> works;
-  list_bounds(site.works.piles, works);
-  list_bounds(site.works.others, works);
-
-  append(solids, site.works.piles);
+  const SortedPosts posts = sort_posts(site, solids);
+  std::vector<mesh::Bounds> cells;
+  for (const Complex* part : {&posts.piles, &site.works.hollows, &posts.columns, &site.works.boxes})
+    std::ranges::copy(cell_bounds(*part), std::back_inserter(cells));
+  const BoxTree works(cells);
+  append(solids, posts.piles);
   std::vector<int> order(site.buildings.size()), lone;
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, {}, [&](int i) { return -signed_area(site.buildings[i].footprint[0]); });
   for (const int i : order) {
     const mesh::Building& building = site.buildings[i];
-    const Foundation& foundation = site.foundations[i];
     // A courtyard may hold something that is cut out of the ground's surface, and must then be cut with it.
-    if (!touches(building, building.footprint.size() > 1 ? ground.base() : foundation.bottom, works)) {
+    const double bottom = building.footprint.size() > 1 ? ground.base() : site.foundations[i].bottom;
+    if (works.near(prism_bounds(building.footprint[0], bottom, building.roof), 0.01).empty()) {
       lone.push_back(i);
-      continue;
+    } else {
+      add_building(solids, site, i);
     }
-    add_prism(solids, building.footprint, foundation.bottom, building.base,
-              ground.label_of(foundation.material));
-    add_prism(solids, building.footprint, building.base, building.roof, ground.label_of(building.material));
   }
-  append(solids, site.works.others);
-
+  for (const Complex* part : {&site.works.hollows, &posts.columns, &site.works.boxes}) append(solids, *part);
   Complex complex = mesher().fragment(solids, slabs);
   Setter setter(complex, ground, ground.horizons[0].is_flat() ? ground.horizons[0].lowest : sky);
   for (const int i : lone) setter.set(site.buildings[i], site.foundations[i]);
+  set_posts(complex, posts.lone, ground.layers());
   return complex;
 }
 

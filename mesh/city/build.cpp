@@ -3,34 +3,31 @@
 #include <mpi.h>
 
 #include "core/error.hpp"
-#include "mesh/city/assembly.hpp"
+#include "mesh/city/box_tree.hpp"
+#include "mesh/city/labels.hpp"
 #include "mesh/city/periodic.hpp"
 #include "mesh/city/plane.hpp"
-#include "mesh/city/refinement.hpp"
+#include "mesh/city/sizing.hpp"
 #include "mesh/geometry.hpp"
 #include "mesh/quality.hpp"
 
 namespace kaname::city {
 namespace {
 
-/// How fast sizes grow with the distance from a finer layer or a structure.
-constexpr double grading = 0.6;
-/// Gmsh's target over the largest size allowed. Its elements scatter, and the largest are split afterwards.
-constexpr double aim = 0.9;
 constexpr double good_shape = 0.3;
-/// Beyond this, meshing on one core takes hours and tens of gigabytes.
-constexpr double max_city_elements = 3e7;
+constexpr std::size_t most_volumes = 4000;
 
 std::vector<mesh::Pile> place_piles(const Plan& plan, const Ground& ground,
                                     const std::vector<mesh::Building>& buildings,
                                     const std::vector<Foundation>& foundations) {
+  const BoxTree tree(building_bounds(buildings));
   std::vector<mesh::Pile> piles;
   for (auto [pile, hangs] : plan.piles) {
     const Point2 at = in_plan(pile.head);
-    const auto above = std::ranges::find_if(
-        buildings, [&](const mesh::Building& one) { return encloses(one.footprint, at); });
-    const double top =
-        above == buildings.end() ? ground.level(0, at) : foundations[above - buildings.begin()].bottom;
+    double top = ground.level(0, at);
+    for (const int k : tree.near({at_level(at, -HUGE_VAL), at_level(at, HUGE_VAL)})) {
+      if (encloses(buildings[k].footprint, at)) top = foundations[k].bottom;
+    }
     pile.head[2] += hangs ? top : 0;
     pile.tip[2] += hangs ? top : 0;
     piles.push_back(pile);
@@ -50,56 +47,6 @@ void check_depths(const Plan& plan, const mesh::Structures& structures, double b
   for (const mesh::Tunnel& tunnel : plan.tunnels) {
     for (const Point& point : tunnel.axis) check("tunnel", tunnel.name, point[2] - 0.55 * tunnel.diameter);
   }
-}
-
-/// The largest allowed, by label.
-std::vector<double> label_sizes(const Site& site) {
-  std::vector<double> sizes = site.ground.sizes;
-  sizes.insert(sizes.end(), site.plan.material_to_size.begin(), site.plan.material_to_size.end());
-  sizes.push_back(site.plan.size_for(foundation_vs));
-  for (const mesh::Building& building : site.buildings) sizes.push_back(site.plan.size_for(building.vs));
-  return sizes;
-}
-
-void check_size(const Site& site, const std::vector<double>& sizes) {
-  double cubes = 0;
-  for (int layer = 1; layer <= site.ground.layers(); ++layer) {
-    cubes += site.ground.volumes[layer] / std::pow(sizes[layer], 3);
-  }
-  for (const mesh::Building& building : site.buildings) {
-    cubes += area(building.footprint) * (building.roof - building.base) /
-             std::pow(sizes[site.ground.label_of(building.material)], 3);
-  }
-  for (const SizeBox& zone : site.works.size_boxes) {
-    const Point cells = 2 / zone.size * zone.reach;
-    cubes += (cells[0] + 1) * (cells[1] + 1) * (cells[2] + 1);
-  }
-  if (8 * cubes <= max_city_elements) return;
-  throw InputError(
-      "the model would have about {:.2g} elements, but at most {:.0g} are meshed at once. Check the units, "
-      "coarsen [mesh], or mesh it coarsely and set mesh.refine.",
-      8 * cubes, max_city_elements);
-}
-
-SizeField size_field(const Site& site) {
-  const double above =
-      site.buildings.empty() ? HUGE_VAL : site.plan.size_for(4 / site.plan.buildings->period_per_metre);
-  return [&site, above](const Point& point) {
-    const Ground& ground = site.ground;
-    double top = ground.level(0, in_plan(point));
-    double size = point[2] > top + 1e-6 ? above : norm(at_level(site.plan.size, top - ground.base()));
-    for (int layer = 1; layer <= ground.layers(); ++layer) {
-      const double bottom = ground.level(layer, in_plan(point));
-      if (bottom >= top) continue;
-      size =
-          std::min(size, ground.sizes[layer] + grading * std::max({point[2] - top, bottom - point[2], 0.0}));
-      top = bottom;
-    }
-    size *= aim;
-    for (const SizeBox& zone : site.works.size_boxes)
-      size = std::min(size, zone.size + grading * zone.distance(point));
-    return size;
-  };
 }
 
 /// Layers thinner than a few hundredths of an element are lost, and coarse elements cut corners.
@@ -144,21 +91,26 @@ class KeptErrorHandler {
   MPI_Errhandler handler_ = MPI_ERRHANDLER_NULL;
 };
 
-mesh::Mesh mesh_site(const Site& site, std::array<bool, 2> is_periodic) {
+mesh::Mesh mesh_site(const Site& site, std::array<bool, 2> is_periodic, const Tell& tell) {
   const std::vector<double> sizes = label_sizes(site);
-  check_size(site, sizes);
   const SizeField size = size_field(site);
   const KeptErrorHandler kept;
+  tell(fmt::format("joining the ground and its structures, with {} buildings", site.buildings.size()));
   Complex complex = assemble(site);
   for (const int axis : {0, 1})
     is_periodic[axis] = is_periodic[axis] && pair_sides(complex, axis, site.plan.size[axis]);
-  Editor editor(mesher().fill(complex, size), site.ground, static_cast<int>(sizes.size()));
+  tell(fmt::format("filling {} solids with elements", complex.cells.size()));
+  const Volumes volumes = complex.cells.size() <= most_volumes ? Volumes::one_a_cell : Volumes::one;
+  Editor editor(label_elements(mesher().fill(complex, size, volumes), complex), site.ground,
+                static_cast<int>(sizes.size()));
   for (const int axis : {0, 1}) {
     if (is_periodic[axis]) editor.keep_sides(axis, site.plan.size[axis]);
   }
+  tell(fmt::format("fitting {} elements to the layers", editor.element_count()));
   remove_slivers(editor, 0.05);
   for (int horizon = 0; horizon < site.ground.layers(); ++horizon) cut_along(editor, horizon, size);
   for (int label = 0; label < sizes.size(); ++label) editor.limit_size(label, sizes[label]);
+  tell("mending slivers");
   split_large_elements(editor);
   remove_slivers(editor, good_shape);
   return std::move(editor).finish();
@@ -197,15 +149,18 @@ mesh::Structures lay_out(const Plan& plan) {
   return std::move(model.structures);
 }
 
-Model build(const Plan& plan, std::array<std::optional<bool>, 2> is_tied) {
+Model build(const Plan& plan, std::array<std::optional<bool>, 2> is_tied, const Tell& tell) {
+  tell("reading the maps");
   Model model;
   mesh::Structures& structures = model.structures;
   const Survey survey(plan, footprints_of(plan), model);
   const Ground& ground = survey.ground;
   const Works works = shape_works(plan, structures.piles, ground.label_of(0));
   const Site site{plan, ground, structures.buildings, survey.foundations, works};
-  model.mesh = mesh_site(site, {is_tied[0].value_or(may_repeat(plan, ground, 0)),
-                                is_tied[1].value_or(may_repeat(plan, ground, 1))});
+  model.mesh = mesh_site(
+      site,
+      {is_tied[0].value_or(may_repeat(plan, ground, 0)), is_tied[1].value_or(may_repeat(plan, ground, 1))},
+      tell);
   compare_volumes(model.mesh, site, model.warnings);
   for (int& label : model.mesh.element_to_material) {
     label = label <= ground.layers() ? plan.layers[label - 1].material : label - ground.label_of(0);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/tell.hpp"
 #include "mesh/city/plan.hpp"
 
 namespace kaname::city {
@@ -14,7 +15,8 @@ struct Model {
 /// Reads the plan's files and meshes it, on this rank alone. The same plan gives the same mesh, whose
 /// materials are yet to be named. Opposite sides that are alike are meshed alike if they are to be tied or,
 /// where that is left open, may be. Throws InputError.
-Model build(const Plan& plan, std::array<std::optional<bool>, 2> is_tied = {});
+Model build(const Plan& plan, std::array<std::optional<bool>, 2> is_tied = {},
+            const Tell& tell = tell_nobody);
 
 /// The structures that `build` gives. Throws InputError.
 mesh::Structures lay_out(const Plan& plan);

@@ -21,6 +21,33 @@ std::pair<double, double> ground_around(const Ground& ground, const Polygon& foo
   return {std::ranges::min(levels), std::ranges::max(levels)};
 }
 
+/// The least radius of gyration of a footprint's area.
+double gyration_of(const Polygon& footprint) {
+  Point first{}, second{};  // The moments of x and y, and of xx, yy and xy.
+  const Point origin = at_level(footprint[0][0], 0);
+  for (const Ring& ring : footprint) {
+    for (std::size_t i = 0; i < ring.size(); ++i) {
+      const Point a = at_level(ring[i], 0) - origin, b = at_level(ring[(i + 1) % ring.size()], 0) - origin;
+      const double share = cross(a, b)[2] / 2 / area(footprint);
+      const auto product = [&](int j, int k) {
+        return (a[j] * a[k] + b[j] * b[k] + (a[j] + b[j]) * (a[k] + b[k])) / 12;
+      };
+      first = first + share / 3 * (a + b);
+      second = second + share * Point{product(0, 0), product(1, 1), product(0, 1)};
+    }
+  }
+  const Point central = second - Point{first[0] * first[0], first[1] * first[1], first[0] * first[1]};
+  return std::sqrt((central[0] + central[1]) / 2 - std::hypot((central[0] - central[1]) / 2, central[2]));
+}
+
+/// From the periods of a cantilever in shear and in bending, by Dunkerley's rule less its greatest error.
+double least_vs(const Polygon& footprint, double height, double period) {
+  constexpr double bar_over_shear_speed = 1.55;
+  const double shear = 4 * height,
+               bending = 1.79 * height * height / (bar_over_shear_speed * gyration_of(footprint));
+  return std::max(shear, 0.9 * std::hypot(shear, bending)) / period;
+}
+
 /// All the overrides of one feature, the later winning.
 BuildingOverride override_of(const BuildingMap& map, const Feature& feature) {
   BuildingOverride all;
@@ -59,7 +86,7 @@ void note_guesses(const BuildingMap& map, const mesh::Structures& structures,
   if (structures.guessed_heights > 0) {
     warnings.push_back(
         fmt::format("{}: {} of {} buildings have neither height nor storeys, and are taken as {:g} m high.",
-                    map.file.string(), structures.guessed_heights, structures.kept, map.default_height));
+                    map.name(), structures.guessed_heights, structures.kept, map.default_height));
   }
   const auto is_lost = [](const mesh::OmittedBuilding& one) {
     return !one.ignored && one.reason != skipped_by_case;
@@ -69,7 +96,7 @@ void note_guesses(const BuildingMap& map, const mesh::Structures& structures,
     warnings.push_back(fmt::format(
         "{}: {} of its buildings in the model were skipped. The first, {}, {}. `kaname check` lists them "
         "all.",
-        map.file.string(), std::ranges::count_if(structures.omitted, is_lost), first->id, first->reason));
+        map.name(), std::ranges::count_if(structures.omitted, is_lost), first->id, first->reason));
   }
 }
 
@@ -97,22 +124,27 @@ std::vector<Foundation> raise_buildings(const Plan& plan, const Ground& ground, 
       const double room = 0.8 * (low - ground.base());
       shortened += depth > room ? 1 : 0;
       foundations.push_back({low - std::min(depth, room), map.foundation.value_or(built_in)});
+      const double vs = least_vs(piece.footprint, height, period);
       std::string id = feature.id;
       while (++id_to_uses[id] > 1) id = fmt::format("{}#{}", id, id_to_uses[id]);
-      structures.buildings.push_back({.id = id,
-                                      .name = feature.name,
-                                      .footprint = std::move(piece.footprint),
-                                      .map_footprint = std::move(piece.map_footprint),
-                                      .inside = piece.inside,
-                                      .base = high,
-                                      .roof = high + height,
-                                      .storeys = std::max(1, static_cast<int>(std::lround(storeys))),
-                                      .height_is_guessed = guessed,
-                                      .period = period,
-                                      .material = built_in + static_cast<int>(foundations.size()),
-                                      .vs = 4 * height / period,
-                                      .density = given.density.value_or(map.density),
-                                      .damping = given.damping.value_or(map.damping)});
+      structures.buildings.push_back(
+          {.id = id,
+           .name = feature.name,
+           .footprint = std::move(piece.footprint),
+           .map_footprint = std::move(piece.map_footprint),
+           .inside = piece.inside,
+           .base = high,
+           .roof = high + height,
+           .storeys = std::max(1, static_cast<int>(std::lround(storeys))),
+           .height_is_guessed = guessed,
+           .period = period,
+           .material = built_in + static_cast<int>(foundations.size()),
+           .vs = vs,
+           .density = given.density.value_or(map.density),
+           .damping = given.damping.value_or(map.damping),
+           .basements = static_cast<int>(std::lround(feature.basements.value_or(0))),
+           .year = feature.year,
+           .structure = feature.structure});
     }
   }
   if (shortened > 0) {
@@ -120,13 +152,22 @@ std::vector<Foundation> raise_buildings(const Plan& plan, const Ground& ground, 
         "{} foundations would reach the model's base or nearly, and were shortened. Deepen the ground.",
         shortened));
   }
-  structures.kept = static_cast<int>(footprints.features.size());
+  structures.kept = footprints.kept;
+  structures.outside = footprints.outside;
   structures.omitted = std::move(footprints.omitted);
   structures.others = std::move(footprints.others);
   structures.map_area = footprints.map_area;
   structures.crs = footprints.crs_name;
   note_guesses(map, structures, warnings);
   return foundations;
+}
+
+std::vector<mesh::Bounds> building_bounds(const std::vector<mesh::Building>& buildings) {
+  std::vector<mesh::Bounds> boxes(buildings.size());
+  std::ranges::transform(buildings, boxes.begin(), [](const mesh::Building& one) {
+    return prism_bounds(one.footprint[0], one.base, one.roof);
+  });
+  return boxes;
 }
 
 }  // namespace kaname::city

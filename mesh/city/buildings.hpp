@@ -11,9 +11,12 @@ struct Foundation {
 };
 
 /// Applies the map's rule and overrides, and fills in all of `structures` that concerns buildings. Their `vs`
-/// is that of a shear beam, which is a lower bound. Gives a foundation for each. Throws InputError.
+/// is a lower bound. Gives a foundation for each. Throws InputError.
 std::vector<Foundation> raise_buildings(const Plan& plan, const Ground& ground, Footprints footprints,
                                         mesh::Structures& structures, std::vector<std::string>& warnings);
+
+/// From base to roof.
+std::vector<mesh::Bounds> building_bounds(const std::vector<mesh::Building>& buildings);
 
 inline constexpr double foundation_vs = 1000;
 

@@ -116,7 +116,7 @@ bool merge_away(Editor& editor, int vertex, const SizeField& size) {
   const double reach = size(editor.position(vertex));
   double best = std::min(0.9 * star.worst, 0.3);
   std::optional<Apex> chosen;
-  for (const int other : editor.rim(star)) {
+  for (const int other : star.rim) {
     if (norm(editor.position(other) - editor.position(vertex)) > 0.8 * reach) continue;
     if (const double shape = editor.try_join(star, editor.apex_at(other), best); shape > 0) {
       best = shape;

@@ -1,7 +1,10 @@
 #include "mesh/city/editor.hpp"
 
+#include <utility>
+
 #include "mesh/city/plane.hpp"
 #include "mesh/quality.hpp"
+#include "mesh/subdivision.hpp"
 #include "mesh/topology.hpp"
 
 namespace kaname::city {
@@ -9,8 +12,18 @@ namespace {
 
 /// How far a curved horizon's face may move, in element sizes, and the cosine of how far it may turn.
 constexpr double max_shift = 0.08, max_turn = 0.9;
+constexpr double sliver = 0.05;
 
 bool holds(const auto& vertices, int vertex) { return std::ranges::find(vertices, vertex) != vertices.end(); }
+
+/// An element's shape, or less if it is poor and would turn much poorer if it were refined.
+double worth_of(const std::array<Point, 4>& corners) {
+  constexpr double poor = 0.08, tolerated_loss = 1.3;
+  const double shape = mesh::shape(corners);
+  return shape < poor ? std::min(shape, tolerated_loss * mesh::Subdivision(corners).worst_eighth()) : shape;
+}
+
+bool is_level(const Star::Wall& wall) { return std::abs(wall.normal[2]) > 1 - 1e-14; }
 
 Point normal_of(const Point& a, const Point& b, const Point& c) {
   const Point normal = cross(b - a, c - a);
@@ -25,11 +38,7 @@ Editor::Editor(mesh::Mesh mesh, const Ground& ground, int labels)
       label_to_volume_(labels, HUGE_VAL),
       vertex_to_elements_(mesh_.vertices.size()),
       vertex_to_time_(mesh_.vertices.size()) {
-  for (std::size_t e = 0; e < mesh.elements.size(); ++e) {
-    auto [a, b, c, d] = mesh.elements[e];
-    if (mesh::signed_volume({position(a), position(b), position(c), position(d)}) < 0) std::swap(a, b);
-    add({a, b, c, d}, mesh.element_to_material[e]);
-  }
+  for (std::size_t e = 0; e < mesh.elements.size(); ++e) add(mesh.elements[e], mesh.element_to_material[e]);
 }
 
 bool Editor::is_too_large(int element) const {
@@ -85,6 +94,7 @@ int Editor::last_change(int element) const {
 
 Star Editor::star(std::vector<int> hub) const {
   Star star{.hub = std::move(hub)};
+  star.elements.reserve(32);
   for (const int e : vertex_to_elements_[star.hub[0]]) {
     if (!std::ranges::all_of(star.hub, [&](int vertex) { return holds(mesh_.elements[e], vertex); }))
       continue;
@@ -94,13 +104,15 @@ Star Editor::star(std::vector<int> hub) const {
   if (star.elements.empty()) return star;
   std::ranges::sort(star.elements, {}, [&](int e) { return std::pair(shapes_[e], e); });
   star.worst = shapes_[star.elements[0]];
-  find_walls(star);
+  find_rim(star);
+  if (!is_enclosed(star)) find_walls(star);
   return star;
 }
 
 void Editor::find_walls(Star& star) const {
   struct Side {
-    std::array<int, 3> sorted, vertices;
+    std::uint64_t key;  ///< Its two vertices beside the hub's first.
+    std::array<int, 3> vertices;
     int label;
   };
   std::vector<Side> sides;
@@ -110,13 +122,14 @@ void Editor::find_walls(Star& star) const {
     for (int face = 0; face < 4; ++face) {
       if (holds(star.hub, t[face])) continue;
       const auto [a, b, c] = mesh::face_to_corners[face];
-      std::ranges::sort(sides.emplace_back(Side{{t[a], t[b], t[c]}, {t[a], t[b], t[c]}, label(e)}).sorted);
+      const std::uint64_t one = t[a] == star.hub[0] ? t[c] : t[a], other = t[b] == star.hub[0] ? t[c] : t[b];
+      sides.push_back({std::min(one, other) << 32 | std::max(one, other), {t[a], t[b], t[c]}, label(e)});
     }
   }
-  std::ranges::sort(sides, {}, &Side::sorted);
+  std::ranges::sort(sides, {}, &Side::key);
   for (std::size_t i = 0; i < sides.size(); ++i) {
     const Side& side = sides[i];
-    const bool is_inner = i + 1 < sides.size() && sides[i + 1].sorted == side.sorted;
+    const bool is_inner = i + 1 < sides.size() && sides[i + 1].key == side.key;
     const int other = is_inner ? sides[++i].label : 0;
     if (is_inner && other == side.label) continue;
     const auto [a, b, c] = side.vertices;
@@ -127,26 +140,39 @@ void Editor::find_walls(Star& star) const {
   }
 }
 
-std::vector<int> Editor::rim(const Star& star) const {
-  std::vector<int> rim;
+void Editor::find_rim(Star& star) const {
+  is_listed_.resize(mesh_.vertices.size());
+  star.rim.reserve(star.elements.size() + 3);
+  for (const int vertex : star.hub) is_listed_[vertex] = 1;
   for (const int e : star.elements) {
     for (const int vertex : mesh_.elements[e]) {
-      if (!holds(star.hub, vertex) && !holds(rim, vertex)) rim.push_back(vertex);
+      if (std::exchange(is_listed_[vertex], 1) == 0) star.rim.push_back(vertex);
     }
   }
-  return rim;
+  for (const std::vector<int>* vertices : {&star.hub, &star.rim}) {
+    for (const int vertex : *vertices) is_listed_[vertex] = 0;
+  }
+}
+
+// By Euler's formula, a rim that closes around a vertex, an edge or a face has so many elements.
+bool Editor::is_enclosed(const Star& star) const {
+  const std::size_t closed = star.hub.size() == 1   ? 2 * star.rim.size() - 4
+                             : star.hub.size() == 2 ? star.rim.size()
+                                                    : 2;
+  return star.elements.size() == closed &&
+         std::ranges::all_of(star.elements, [&](int e) { return label(e) == label(star.elements[0]); });
 }
 
 Apex Editor::apex_near(const Star& star, Point point) const {
   int horizon = -1;
-  bool is_level = true;
+  bool are_level = true;
   for (const Star::Wall& wall : star.walls) {
     if (wall.horizon < 0) continue;
     if (horizon >= 0 && wall.horizon != horizon) return {point};
     horizon = wall.horizon;
-    is_level = is_level && std::abs(wall.normal[2]) > 1 - 1e-14;
+    are_level = are_level && is_level(wall);
   }
-  if (is_level) return {point};
+  if (are_level) return {point};
   point[2] = ground_.level(horizon, in_plan(point));
   return {.at = point, .on_sheet = true};
 }
@@ -158,8 +184,12 @@ bool Editor::keeps(const Star& star, const Star::Wall& wall, const Apex& apex) c
   const auto joins_apex = [&](const Star::Wall& other) {
     return other.labels == wall.labels && other.horizon == wall.horizon && holds(other.vertices, apex.vertex);
   };
-  if (wall.horizon < 0 || shift > max_shift * ground_.sizes[wall.labels[1]] ||
-      !(apex.on_sheet || std::ranges::any_of(star.walls, joins_apex))) {
+  if (wall.horizon < 0) return false;
+  // Where an uneven surface just misses a structure's vertex, it may be drawn to that to be rid of a sliver.
+  const bool is_drawn = star.worst < sliver && apex.vertex >= 0 && !is_level(wall) &&
+                        shift < max_shift / 4 * ground_.sizes[wall.labels[1]];
+  if (shift > max_shift * ground_.sizes[wall.labels[1]] ||
+      !(apex.on_sheet || is_drawn || std::ranges::any_of(star.walls, joins_apex))) {
     return false;
   }
   return std::ranges::all_of(star.hub, [&](int gone) {
@@ -184,7 +214,7 @@ double Editor::try_join(const Star& star, const Apex& apex, double floor) const 
       const double volume = mesh::signed_volume(corners);
       if (volume <= 0) return 0;
       if (volume > label_to_volume_[label(e)] && (volume > star.largest || !is_too_large(e))) return 0;
-      worst = std::min(worst, mesh::shape(corners));
+      worst = std::min(worst, worth_of(corners));
       if (worst <= floor) return 0;
     }
   }
@@ -227,7 +257,7 @@ void Editor::add(const mesh::Tetrahedron& element, int label) {
   unused_.pop_back();
   mesh_.elements[e] = element;
   relabel(e, label);
-  shapes_[e] = mesh::shape(mesh_.corners(e));
+  shapes_[e] = worth_of(mesh_.corners(e));
   for (const int vertex : element) {
     vertex_to_elements_[vertex].push_back(e);
     vertex_to_time_[vertex] = time_;

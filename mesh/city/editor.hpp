@@ -19,6 +19,7 @@ struct Star {
 
   std::vector<int> hub;
   std::vector<int> elements;  ///< The worst first.
+  std::vector<int> rim;       ///< Their other vertices.
   std::vector<Wall> walls;    ///< Those that hold the hub.
   double worst = 0;           ///< The least shape.
   double largest = 0;         ///< The greatest volume.
@@ -37,6 +38,7 @@ class Editor {
  public:
   static constexpr int removed = -1;  ///< The label of an unused element.
 
+  /// The elements must have positive volume.
   Editor(mesh::Mesh mesh, const Ground& ground, int labels);
 
   /// From now on, no operation makes an element of this label that is larger, unless it replaces one.
@@ -62,7 +64,6 @@ class Editor {
 
   /// Has no elements if the vertices are not joined.
   Star star(std::vector<int> hub) const;
-  std::vector<int> rim(const Star& star) const;
 
   Apex apex_at(int vertex) const { return {position(vertex), vertex}; }
   /// Drops the point onto the curved horizon that the star's hub lies in, if there is just one.
@@ -83,6 +84,9 @@ class Editor {
   void add(const mesh::Tetrahedron& element, int label);
   /// Those at the same place in any kept side, and the vertex itself.
   std::vector<int> likes_of(int vertex);
+  void find_rim(Star& star) const;
+  /// Whether it lies within one label.
+  bool is_enclosed(const Star& star) const;
   void find_walls(Star& star) const;
   bool keeps(const Star& star, const Star::Wall& wall, const Apex& apex) const;
 
@@ -94,6 +98,7 @@ class Editor {
   std::vector<std::vector<int>> vertex_to_elements_;
   std::vector<int> vertex_to_time_;
   std::vector<int> unused_;
+  mutable std::vector<char> is_listed_;  ///< By vertex; all 0 between calls.
   int time_ = 0;
   std::map<std::array<long long, 3>, std::vector<int>> place_to_likes_;
   int listed_vertices_ = 0;  ///< How many `likes_of` has seen.

@@ -39,7 +39,7 @@ const Interface& load(std::string_view name, std::string_view need, std::string_
 
 const Maps& maps() {
   static const Maps& loaded =
-      load<Maps>("maps", "footprints and grids need GDAL", "libgdal-dev and libgeos-dev");
+      load<Maps>("maps", "footprints and grids need GDAL", "libgdal-dev, libgeos-dev and libxml2-dev");
   return loaded;
 }
 

@@ -27,6 +27,8 @@ struct Feature {
   std::string name;
   std::optional<double> height;  ///< Stated, or from `storeys`.
   std::optional<double> storeys, basements, period;
+  int year = 0;  ///< This and `structure` are as in `mesh::Building`.
+  std::string structure;
   std::vector<Piece> pieces;
 
   bool is_called(const std::string& text) const { return text == id || text == name; }
@@ -38,6 +40,7 @@ inline constexpr std::string_view skipped_by_case = "is skipped by the case";
 struct Footprints {
   std::vector<Feature> features;  ///< In the file's order. No two pieces touch each other or a side.
   std::vector<mesh::OmittedBuilding> omitted, others;  ///< As in `mesh::Structures`.
+  int kept = 0, outside = 0;                           ///< Likewise.
   double map_area = 0;
   Anchor anchor;
   std::string crs_name;
@@ -79,6 +82,19 @@ struct Complex {
   std::vector<Twins> twins;
 };
 
+/// Tetrahedra that have no materials yet.
+struct Filling {
+  /// Its vertices, and the face of the complex that it lies in.
+  using Triangle = std::pair<std::array<int, 3>, int>;
+
+  mesh::Mesh mesh;
+  std::vector<Triangle> triangles;
+};
+
+/// With a volume for each cell, Gmsh's time grows with cells times faces. With one volume that has the faces
+/// embedded in it, each element is half as dear again.
+enum class Volumes { one_a_cell, one };
+
 /// Both functions throw InputError.
 class Mesher {
  public:
@@ -86,8 +102,9 @@ class Mesher {
   /// Cuts cells that overlap into ones that share their faces. Later cells win. What is empty is dropped, as
   /// is all outside of the first `domain_cells`.
   virtual Complex fragment(const Complex& solids, int domain_cells) const = 0;
-  /// Tetrahedra of about the given size, with the cells' labels as their materials.
-  virtual mesh::Mesh fill(const Complex& complex, const std::function<double(const Point&)>& size) const = 0;
+  /// Tetrahedra of about the given size, none of which crosses a face.
+  virtual Filling fill(const Complex& complex, const std::function<double(const Point&)>& size,
+                       Volumes volumes) const = 0;
 };
 
 /// These two throw InputError, saying what to install, if the program was built without the library.

@@ -41,9 +41,14 @@ struct MapFields {
   std::string id, height, storeys, period;
 };
 
-/// A file of footprints, and the rule that makes buildings of them.
+/// Files of footprints or city models, and the rule that makes buildings of them.
 struct BuildingMap {
-  std::filesystem::path file;
+  /// For messages.
+  std::string name() const {
+    return files[0].string() + (files.size() > 1 ? " and " + std::to_string(files.size() - 1) + " more" : "");
+  }
+
+  std::vector<std::filesystem::path> files;
   std::string layer;
   std::optional<Point2> centre;
   std::optional<int> epsg;

@@ -45,6 +45,35 @@ inline bool encloses(const Polygon& polygon, const Point2& point) {
   return std::ranges::count_if(polygon, [&](const Ring& ring) { return encloses(ring, point); }) % 2 == 1;
 }
 
+inline double distance_to_edge(const Point2& from, const Point2& to, const Point2& point) {
+  const Point edge = at_level(to, 0) - at_level(from, 0);
+  const double along = dot(at_level(point, 0) - at_level(from, 0), edge);
+  return distance(point, along > 0 ? between(from, to, std::min(along / dot(edge, edge), 1.0)) : from);
+}
+
+inline double distance_to_edges(const Ring& ring, const Point2& point) {
+  double least = HUGE_VAL;
+  for (std::size_t i = 0; i < ring.size(); ++i)
+    least = std::min(least, distance_to_edge(ring[i], ring[(i + 1) % ring.size()], point));
+  return least;
+}
+
+/// Zero inside.
+inline double distance_to(const Ring& ring, const Point2& point) {
+  return encloses(ring, point) ? 0 : distance_to_edges(ring, point);
+}
+
+inline mesh::Bounds prism_bounds(const Ring& ring, double bottom, double top) {
+  mesh::Bounds bounds{at_level(ring[0], bottom), at_level(ring[0], top)};
+  for (const Point2& corner : ring) {
+    for (const int axis : {0, 1}) {
+      bounds.min[axis] = std::min(bounds.min[axis], corner[axis]);
+      bounds.max[axis] = std::max(bounds.max[axis], corner[axis]);
+    }
+  }
+  return bounds;
+}
+
 inline Ring rectangle(const Point2& min, const Point2& max) {
   return {min, {max[0], min[1]}, max, {min[0], max[1]}};
 }

@@ -15,13 +15,10 @@ constexpr double desperate = 0.08;
 class Search {
  public:
   Search(Editor& editor, std::vector<int> hub)
-      : editor_(editor),
-        star_(editor.star(std::move(hub))),
-        rim_(editor.rim(star_)),
-        best_(least_gain * star_.worst) {}
+      : editor_(editor), star_(editor.star(std::move(hub))), best_(least_gain * star_.worst) {}
 
   bool join_to_rim() {
-    for (const int vertex : rim_) consider(editor_.apex_at(vertex));
+    for (const int vertex : star_.rim) consider(editor_.apex_at(vertex));
     return apply();
   }
 
@@ -32,7 +29,7 @@ class Search {
     best_ = editor_.try_join(star_, {from}, 0);
     if (best_ > 0) apex_ = {from};
     for (const double step : {0.3, 0.15, 0.15, 0.05}) {
-      for (const int vertex : rim_) consider_step(from, vertex, step);
+      for (const int vertex : star_.rim) consider_step(from, vertex, step);
       for (const int vertex : star_.hub) consider_step(from, vertex, step);
       if (apex_) from = apex_->at;
     }
@@ -56,7 +53,6 @@ class Search {
 
   Editor& editor_;
   Star star_;
-  std::vector<int> rim_;
   double best_;
   std::optional<Apex> apex_;
 };

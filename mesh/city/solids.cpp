@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "core/error.hpp"
+#include "mesh/city/outline.hpp"
 #include "mesh/city/plane.hpp"
 
 namespace kaname::city {
@@ -95,17 +96,27 @@ struct Shaper {
                                 std::min(size, plan.material_to_size[material])});
   }
 
+  void add_zone(const mesh::Bounds& box, double size, int material) {
+    const Point sides = box.max - box.min, middle = 0.5 * (box.min + box.max), half{sides[0] / 2, 0, 0};
+    add_zone(middle - half, middle + half, sides[1], sides[2], size, material);
+  }
+
+  Post& add_post(const Ring& section, const Point2& at, double bottom, double top, int material) {
+    return works.posts.emplace_back(
+        Post{section, at, distance(section[0], at), bottom, top, first_label + material});
+  }
+
   void add_pile(const mesh::Pile& pile) {
     Ring section = round_section(pile.diameter, pile_sides);
     for (Point2& corner : section) corner = {corner[0] + pile.head[0], corner[1] + pile.head[1]};
-    add_prism(works.piles, {section}, pile.tip[2], pile.head[2], first_label + pile.material);
+    add_post(section, in_plan(pile.head), pile.tip[2], pile.head[2], pile.material);
     const Point middle = 0.5 * (pile.head + pile.tip), half{pile.diameter / 2, 0, 0};
     add_zone(middle - half, middle + half, pile.diameter, pile.head[2] - pile.tip[2], 1.5 * pile.diameter,
              pile.material);
   }
 
   void add_lining(const mesh::Tunnel& tunnel) {
-    add_bore(works.others, tunnel, axis_of(tunnel, 0), tunnel.diameter, first_label + tunnel.material);
+    add_bore(works.hollows, tunnel, axis_of(tunnel, 0), tunnel.diameter, first_label + tunnel.material);
     const double facet = std::numbers::pi * tunnel.diameter / tunnel.sides;
     const double size =
         std::min({tunnel.diameter / 2, 2 * wall_slenderness * tunnel.lining, facet_slenderness * facet});
@@ -123,22 +134,29 @@ struct Shaper {
     return {{in_plan(start - left), in_plan(end - left), in_plan(end + left), in_plan(start + left)}};
   }
 
+  static Polygon inside_of(const mesh::Station& s) {
+    return s.outline.empty() ? strip(s, s.from, s.to, s.width, s.wall)
+                             : Polygon{inset(s.outline, s.wall).value_or(Ring())};
+  }
+
   void add_shell(const mesh::Station& s) {
-    add_prism(works.others, strip(s, s.from, s.to, s.width, 0), s.bottom, s.top, first_label + s.material);
-    add_prism(works.others, strip(s, s.from, s.to, s.width, s.wall), s.bottom + s.wall, s.top - s.wall,
-              Complex::empty);
-    const double middle = (s.bottom + s.top) / 2;
-    add_zone(at_level(s.from, middle), at_level(s.to, middle), s.width, s.top - s.bottom,
-             wall_slenderness * s.wall, s.material);
+    const Polygon outside = s.outline.empty() ? strip(s, s.from, s.to, s.width, 0) : Polygon{s.outline};
+    add_prism(works.hollows, outside, s.bottom, s.top, first_label + s.material);
+    add_prism(works.hollows, inside_of(s), s.bottom + s.wall, s.top - s.wall, Complex::empty);
+    const double middle = (s.bottom + s.top) / 2, size = wall_slenderness * s.wall;
+    if (s.outline.empty())
+      return add_zone(at_level(s.from, middle), at_level(s.to, middle), s.width, s.top - s.bottom, size,
+                      s.material);
+    add_zone(prism_bounds(s.outline, s.bottom, s.top), size, s.material);
+    works.size_boxes.back().outline = s.outline;
   }
 
   void add_interior(const mesh::Station& s) {
-    const int label = first_label + s.material;
-    for (const double z : s.floors) {
-      add_prism(works.others, strip(s, s.from, s.to, s.width, s.wall), z - s.slab / 2, z + s.slab / 2, label);
-    }
+    for (const double z : s.floors)
+      add_prism(works.hollows, inside_of(s), z - s.slab / 2, z + s.slab / 2, first_label + s.material);
     for (const Point2& at : s.columns) {
-      add_prism(works.others, strip(s, at, at, 0, -s.column / 2), s.bottom + s.wall, s.top - s.wall, label);
+      add_post(strip(s, at, at, 0, -s.column / 2)[0], at, s.bottom + s.wall, s.top - s.wall, s.material)
+          .is_column = true;
       const Point middle = at_level(at, (s.bottom + s.top) / 2), half{s.column / 2, 0, 0};
       add_zone(middle - half, middle + half, s.column, s.top - s.bottom - 2 * s.wall, 2 * s.column,
                s.material);
@@ -148,13 +166,12 @@ struct Shaper {
   void add_box(const mesh::Box& box) {
     const auto add = [&](double inset, int label) {
       const Point shift{inset, inset, inset}, min = box.min + shift, max = box.max - shift;
-      add_prism(works.others, {rectangle(in_plan(min), in_plan(max))}, min[2], max[2], label);
+      add_prism(works.boxes, {rectangle(in_plan(min), in_plan(max))}, min[2], max[2], label);
     };
     add(0, first_label + box.material);
     if (box.wall) add(*box.wall, Complex::empty);
-    const Point sides = box.max - box.min, middle = 0.5 * (box.min + box.max), half{sides[0] / 2, 0, 0};
-    add_zone(middle - half, middle + half, sides[1], sides[2],
-             wall_slenderness * box.wall.value_or(std::ranges::min(sides)), box.material);
+    add_zone({box.min, box.max}, wall_slenderness * box.wall.value_or(std::ranges::min(box.max - box.min)),
+             box.material);
   }
 };
 
@@ -196,7 +213,13 @@ void add_prism(Complex& complex, const Polygon& polygon, double bottom, double t
 double SizeBox::distance(const Point& point) const {
   Point beyond{};
   for (int i = 0; i < 3; ++i) beyond[i] = std::max(std::abs(dot(point - centre, axes[i])) - reach[i], 0.0);
-  return norm(beyond);
+  return outline.empty() ? norm(beyond) : std::hypot(distance_to(outline, in_plan(point)), beyond[2]);
+}
+
+mesh::Bounds SizeBox::bounds() const {
+  Point half{};
+  for (int i = 0; i < 9; ++i) half[i / 3] += reach[i % 3] * std::abs(axes[i % 3][i / 3]);
+  return {centre - half, centre + half};
 }
 
 // A station's void takes away the linings that enter it, and a tunnel's void opens the station's walls.
@@ -206,7 +229,7 @@ Works shape_works(const Plan& plan, const std::vector<mesh::Pile>& piles, int fi
   for (const mesh::Tunnel& tunnel : plan.tunnels) shaper.add_lining(tunnel);
   for (const mesh::Station& station : plan.stations) shaper.add_shell(station);
   for (const mesh::Tunnel& tunnel : plan.tunnels) {
-    add_bore(shaper.works.others, tunnel, shaper.axis_of(tunnel, tunnel.lining),
+    add_bore(shaper.works.hollows, tunnel, shaper.axis_of(tunnel, tunnel.lining),
              tunnel.diameter - 2 * tunnel.lining, Complex::empty);
   }
   for (const mesh::Station& station : plan.stations) shaper.add_interior(station);

@@ -18,14 +18,28 @@ struct SizeBox {
   std::array<Point, 3> axes{};
   Point reach{};  ///< Half of its length along each axis.
   double size = 0;
+  Ring outline;  ///< If there is one, only what lies within it in plan counts.
 
   double distance(const Point& point) const;
+  mesh::Bounds bounds() const;
 };
 
-/// The piles, tunnels, stations and boxes. Where cells overlap, the later one wins.
+/// A pile, or a column of a station.
+struct Post {
+  Ring section;
+  Point2 at{};
+  double radius = 0;  ///< Of the circle around its section.
+  double bottom = 0;
+  double top = 0;
+  int label = 0;
+  bool is_column = false;
+};
+
+/// Where they overlap, piles give way to all else, and boxes win. So does the later of two cells.
 struct Works {
-  Complex piles;
-  Complex others;
+  std::vector<Post> posts;
+  Complex hollows;  ///< Tunnels and stations.
+  Complex boxes;
   std::vector<SizeBox> size_boxes;
 };
 

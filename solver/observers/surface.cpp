@@ -4,7 +4,7 @@
 
 #include "core/random.hpp"
 #include "mesh/topology.hpp"
-#include "solver/dynamics/sampler.hpp"
+#include "solver/dynamics/state.hpp"
 
 namespace kaname::observers {
 namespace {
@@ -41,39 +41,12 @@ std::vector<mesh::BoundaryFace> outer_faces(const dynamics::Model& model) {
 
 Surface::Surface(const dynamics::State& state) {
   const dynamics::Model& model = state.model;
-  const mesh::Part& part = model.problem.part;
-  const fem::DofMap& dof_map = model.places.dof_map();
-  const parallel::Communicator& comm = model.level.comm();
-  // A node's owner need not have any of its outer faces.
-  std::vector<double> marks(dof_map.nodes());
   for (const mesh::BoundaryFace& face : outer_faces(model)) {
-    const std::vector<int> n = dof_map.face_nodes(face.element, face.corners);
-    for (const int node : n) marks[node] = 1;
-    face_to_nodes.push_back({n[0], n[1], n[2], n[5], n[3], n[4]});
-    face_to_material.push_back(part.mesh.element_to_material[face.element]);
+    const std::vector<int> n = model.places.dof_map().face_nodes(face.element, face.corners);
+    face_to_nodes.insert(face_to_nodes.end(), {n[0], n[1], n[2], n[5], n[3], n[4]});
+    face_to_material.push_back(model.problem.part.mesh.element_to_material[face.element]);
   }
-  marks = fem::sum_at_nodes(comm, dof_map, marks);
-  for (int node = 0; node < dof_map.owned; ++node) {
-    if (marks[node] == 0) continue;
-    nodes.push_back(node);
-    positions.push_back(part.origin + node_position(model.body, dof_map, node));
-    keys.push_back(model.places.key(node));
-  }
-
-  first_node = comm.offset(std::ssize(nodes));
-  std::vector<double> numbers(dof_map.nodes());
-  for (std::int64_t k = 0; k < std::ssize(nodes); ++k)
-    numbers[nodes[k]] = static_cast<double>(first_node + k);
-  numbers = fem::sum_at_nodes(comm, dof_map, numbers);
-  for (auto& face : face_to_nodes) {
-    for (std::int64_t& node : face) node = std::llround(numbers[node]);
-  }
-  for (int& node : nodes) node = model.places.node_at(node);
-}
-
-std::vector<dynamics::Motion> Surface::motion(const dynamics::State& state,
-                                              const dynamics::CutOff& cut_off) const {
-  return dynamics::total_motion({state, &cut_off}, nodes);
+  gather(state, face_to_nodes);
 }
 
 }  // namespace kaname::observers

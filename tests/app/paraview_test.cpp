@@ -10,7 +10,11 @@ using ParaView = Program;
 TEST_F(ParaView, ItsReadersLoadQuadraticElementsOverTime) {
   if (!std::filesystem::exists("/usr/bin/pvpython")) GTEST_SKIP() << "needs Debian's python3-paraview";
   scratch.write("tiny.toml", tiny_case + "[material.'<\"粘土\"/>']\nvs = 1\nvp = 2\ndensity = 1\n");
-  succeed("run tiny.toml --out '<a> & 駅' --set output.fields_every=0.02 --set output.surface_every=0.05", 3);
+  succeed(
+      "run tiny.toml --out '<a> & 駅' --set output.fields_every=0.02 --set output.surface_every=0.05 "
+      "--set 'output.fields=[\"velocity\",\"stress\"]'",
+      3);
+  succeed("mesh tiny.toml --out '<a> & 駅/m & n.h5'");
   succeed(fmt::format("--version && /usr/bin/pvpython '{}' '<a> & 駅' >read.json",
                       (source_dir() / "tests/app/read_in_paraview.py").string()));
   const results::Json found = results::Json::parse(text("read.json"));
@@ -39,6 +43,9 @@ TEST_F(ParaView, ItsReadersLoadQuadraticElementsOverTime) {
     expect_read(volume, quadratic_tetrahedron, 816, {0.2, 0.22, 0.24});
     EXPECT_FLOAT_EQ(volume.at("greatest").at("velocity"), greatest("snapshots/2/velocity", 3));
     EXPECT_FLOAT_EQ(volume.at("greatest").at("peak_shear_strain"), greatest("peak_shear_strain", 1));
+    EXPECT_GT(volume.at("greatest").at("stress"), 0);
+    EXPECT_EQ(volume.at("components").at("stress"), 6);
+    EXPECT_NEAR(found.at("m & n").at(reader).at("size"), 816, 1e-6);
     // The top, the sides, the box's outer walls and its void.
     const results::Json& surface = found.at("surface").at(reader);
     expect_read(surface, quadratic_triangle, 96 + 320 + 80 + 88, {0.2, 0.25});

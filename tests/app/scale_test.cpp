@@ -13,11 +13,20 @@ class Scale : public Program {
 };
 
 TEST_F(Scale, AWeakStudyGivesEachRankATileAndTheSameWork) {
-  const auto json =
-      nlohmann::json::parse(succeed("scale tiny.toml --ranks 4,1 --steps 2 --out study --json" + launcher));
+  const auto json = nlohmann::json::parse(
+      succeed("scale tiny.toml --ranks 4,1 --steps 2 --repeat 2 --out study --json" + launcher));
   const nlohmann::json &one = json["runs"][0], &four = json["runs"][1];
   EXPECT_EQ(four["elements"], 4 * one["elements"].get<int>());
   EXPECT_EQ(four["steps"], 2);
+  EXPECT_EQ(four["repeats"], 2);
+  EXPECT_LT(four["least_seconds_per_step"], four["most_seconds_per_step"]);
+  EXPECT_EQ(four["settings"], one["settings"]);
+  EXPECT_EQ(four["machine"]["nodes"], 1);
+  EXPECT_NEAR(1e9 * one["gflops"].get<double>() * one["seconds_per_step"].get<double>(), one["flop_per_step"],
+              1);
+  double phases = 0;
+  for (const double seconds : one["phases"]) phases += seconds;
+  EXPECT_NEAR(phases / one["seconds_per_step"].get<double>(), 1, 0.2);
   EXPECT_EQ(one["efficiency"], 1);
   EXPECT_EQ(four["efficiency"].is_null(), four["oversubscribed"].get<bool>());
   EXPECT_EQ(one["halo_bytes_per_step"], 0);
@@ -52,6 +61,43 @@ TEST_F(Scale, AJobForATorusGetsItsRankMap) {
                              HasSubstr("subdomains.vcoord -n 256 ")));
   EXPECT_THAT(text("study/auto-4.sh"), HasSubstr("\"node=1\""));
   EXPECT_EQ(occurrences(text("study/ring.vcoord"), "(3,3,3)\n"), 4);
+}
+
+TEST_F(Scale, AJobHasItsSitesNamesAndNoneIsWrittenForACaseThatWouldFail) {
+  const std::string scale = "scale tiny.toml --ranks 8,64 --scripts slurm --out study ";
+  EXPECT_THAT(kaname(scale + "--set motion.file=none.txt").err, HasSubstr("none.txt"));
+  EXPECT_THAT(kaname(scale + "--set mesh.refine=7").err, HasSubstr("the run auto-8"));
+  EXPECT_THAT(kaname(scale + "--account 'a; b'").err, HasSubstr("--account"));
+  EXPECT_FALSE(std::filesystem::exists(path("study")));
+  succeed(scale + "--account ab@h100 --queue large --time 1-2:05 --modules gcc/13,openmpi --gpus 4");
+  for (const char* line : {"--nodes=16\n", "--gpus-per-node=4\n", "--account=ab@h100\n",
+                           "--partition=large\n", "--time=26:05:00\n", "\nmodule load gcc/13 openmpi ",
+                           " solver.halo=fp32 ", " solver.steps_at_once=1 "})
+    EXPECT_THAT(text("study/auto-64.sh"), HasSubstr(line));
+}
+
+TEST_F(Scale, APlanComesNearTheRun) {
+  const std::string keys =
+      "tiny.toml --set mesh.refine_to=20 --set output.checkpoint_every=1 --set output.fields_every=0.01 "
+      "--set 'output.fields=[\"stress\"]' --set 'output.box={min=[0,0,-8],max=[6,8,0]}' ";
+  const auto plan = nlohmann::json::parse(succeed("check " + keys + "--ranks 2 --json"))["plan"];
+  succeed("run " + keys + "--out a", 2);
+  const auto summary = nlohmann::json::parse(text("a/summary.json"));
+  double output = 0;
+  for (const auto& file : std::filesystem::recursive_directory_iterator(path("a")))
+    output += file.is_regular_file() && !file.path().stem().string().starts_with("step-")
+                  ? 1.0 * file.file_size()
+                  : 0;
+  const std::map<std::string, double> made{
+      {"elements", summary["elements"]},
+      {"dofs", summary["dofs"]},
+      {"output_bytes", output},
+      {"checkpoint_bytes", std::filesystem::file_size(path("a/checkpoints/step-00000005.h5"))}};
+  for (const auto& [key, value] : made) EXPECT_NEAR(plan[key].get<double>() / value, 1, 0.2) << key;
+  const auto huge =
+      nlohmann::json::parse(succeed("check tiny.toml --set mesh.refine=7 --ranks 8192 --json"))["plan"];
+  EXPECT_EQ(huge["elements"], tiny_mesh().elements.size() << 21);
+  EXPECT_THAT(kaname("check tiny.toml --set mesh.refine=7 --ranks 2").err, HasSubstr("more ranks"));
 }
 
 TEST_F(Scale, BadOptionsAndAFailedLaunchAreNamed) {

@@ -1,3 +1,5 @@
+#include <sstream>
+
 #include "io/results/json.hpp"
 #include "tests/app/program.hpp"
 #include "tests/support/measure.hpp"
@@ -105,10 +107,14 @@ TEST_F(Stored, ResultFoldersAndAStudyAreReported) {
     EXPECT_THAT(page, testing::Not(HasSubstr("Left out of this page")));
     EXPECT_THAT(page, testing::Not(HasSubstr("/data/site")));
   }
-  const std::string table = text("column-study/scaling.csv");
+  std::istringstream old_table(text("column-study/scaling.csv"));
   fs::remove(path("column-study/scaling.csv"));
   succeed("scale --collect --out column-study");
-  EXPECT_EQ(text("column-study/scaling.csv"), table);
+  std::istringstream table(text("column-study/scaling.csv"));
+  for (std::string old_row, row; std::getline(old_table, old_row);) {
+    ASSERT_TRUE(std::getline(table, row));
+    EXPECT_THAT(row, testing::StartsWith(old_row + ","));
+  }
 }
 
 TEST_F(Stored, MeshesAndANetworkAreRunWith) {

@@ -279,17 +279,6 @@ TEST(Refine, ChildrenAreEighthsAndConform) {
   EXPECT_NEAR(measure_sound(fine).volume, 24 * 16 * 13, 1e-9);
 }
 
-TEST(Refine, CutsAlongTheShortestDiagonal) {
-  const Mesh coarse = shaken(generate(flat_ground()), 0.6);
-  const Mesh fine = refine(coarse);
-  for (std::size_t parent = 0; parent < coarse.elements.size(); ++parent) {
-    const auto [a, b, c, d] = coarse.corners(parent);
-    const double shortest = std::min({norm(a + b - c - d), norm(a + c - b - d), norm(a + d - b - c)}) / 2;
-    const auto inner = fine.corners(8 * parent + 7);
-    EXPECT_NEAR(norm(inner[0] - inner[1]), shortest, 1e-12);
-  }
-}
-
 TEST(Refine, AMovedMeshIsSplitAlike) {
   const Mesh mesh = generate(built_ground());
   EXPECT_EQ(refine(moved_far(mesh)).elements, refine(mesh).elements);
@@ -304,9 +293,17 @@ TEST(Tile, CopiesBecomeOneBodyWithNoSeams) {
   EXPECT_EQ(bounds_of(six).max, (Point{5e5 + 72, 4e6 + 32, 4}));
 }
 
-TEST(Tile, RefusesUnlikeSidesAndAbsurdCounts) {
-  const Mesh mesh = generate(flat_ground());
-  EXPECT_THAT([&] { tile(shaken(mesh, 0.3), 1, 2); }, refuses("tiled in y", "no match"));
+TEST(Tile, UnlikeSidesAreJoinedByMirrorImages) {
+  const Mesh one = shaken(generate(flat_ground()), 0.6);
+  const Mesh twelve = tile(one, 4, 3);
+  const Quality quality = measure_sound(twelve);
+  EXPECT_NEAR(quality.volume, 12 * 24 * 16 * 13, 1e-6);
+  EXPECT_NEAR(quality.min_shape, measure(one).min_shape, 1e-9);
+  EXPECT_NEAR(free_area(twelve), 12 * 24 * 16, 1e-6);
+  const Point at = centre(one.corners(7));
+  EXPECT_LT(norm(centre(twelve.corners(5 * one.elements.size() + 7)) - Point{48 - at[0], 32 - at[1], at[2]}),
+            1e-9);
+  EXPECT_LT(norm(centre(twelve.corners(10 * one.elements.size() + 7)) - at - Point{48, 32, 0}), 1e-9);
 }
 
 TEST(Snapper, GivesAValueTheSameResultWhateverComesBetween) {

@@ -69,6 +69,20 @@ TEST(ParallelPieces, TilesAndRefinementAreTheSameOnAnyNumberOfRanks) {
   }
 }
 
+TEST(ParallelPieces, MirroredTilesAndTheirRefinementAreTheSameOnAnyNumberOfRanks) {
+  const parallel::Communicator alone = parallel::Communicator::self();
+  const Mesh seed = shaken(generate(flat_ground()), 0.9), whole = tile(seed, 3, 2);
+  const Piece piece = tile(world(), seed, {3, 2}, {});
+  owners_in(whole, piece);
+  const std::vector<double> sizes{1.9, 4.5, 9};
+  owners_in(refine_to(alone, scatter(alone, whole, {}), {alone, whole, sizes}).mesh,
+            refine_to(world(), dealt_at_random(whole), {world(), piece.mesh, sizes}));
+  const Part part = distribute(world(), seed);
+  Quality quality = survey(world(), part);
+  repeat_survey(world(), part, {3, 2}, quality);
+  EXPECT_EQ(quality.nodes, measure(whole).nodes);
+}
+
 TEST(ParallelPieces, BalancingInBandsCutsAboutAsFewFacesAsMetis) {
   Mesh whole = shaken(generate(flat_ground(1)), 0.15);
   // Bent, so that no plane follows the grid.

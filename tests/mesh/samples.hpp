@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "mesh/enlarge.hpp"
 #include "mesh/generator.hpp"
 #include "mesh/geometry.hpp"
 #include "mesh/tiling.hpp"
@@ -13,6 +14,12 @@ enum SampleMaterial { clay, rock, concrete };
 /// All the tiles on one rank.
 inline Mesh tile(const Mesh& mesh, int nx, int ny) {
   return tile(parallel::Communicator::self(), mesh, {nx, ny}, {}).mesh;
+}
+
+/// Split in eight on one rank.
+inline Mesh refine(const Mesh& mesh) {
+  const parallel::Communicator alone = parallel::Communicator::self();
+  return refine(alone, scatter(alone, mesh, {})).mesh;
 }
 
 /// 24 x 16 m, with 6 m of clay on 7 m of rock.

@@ -59,30 +59,17 @@ struct Kernel {
   int (*line)(int, int, int);
   int (*loop)(const std::vector<int>&);
   int (*face)(const std::vector<int>&, int);
-  int (*shell)(const std::vector<int>&);
-  int (*volume)(const std::vector<int>&, int);
 };
 
-const Kernel built_in{model::geo::addPoint,
-                      model::geo::addLine,
+const Kernel built_in{model::geo::addPoint, model::geo::addLine,
                       [](const std::vector<int>& lines) { return model::geo::addCurveLoop(lines); },
-                      model::geo::addPlaneSurface,
-                      [](const std::vector<int>& faces) { return model::geo::addSurfaceLoop(faces); },
-                      model::geo::addVolume};
-const Kernel open_cascade{model::occ::addPoint,
-                          model::occ::addLine,
+                      model::geo::addPlaneSurface};
+const Kernel open_cascade{model::occ::addPoint, model::occ::addLine,
                           [](const std::vector<int>& lines) { return model::occ::addCurveLoop(lines); },
-                          model::occ::addPlaneSurface,
-                          [](const std::vector<int>& faces) { return model::occ::addSurfaceLoop(faces); },
-                          model::occ::addVolume};
+                          model::occ::addPlaneSurface};
 
-/// Gmsh's numbers for what a complex holds.
-struct Added {
-  std::vector<int> faces;
-  gmsh::vectorpair volumes;
-};
-
-Added add(const Kernel& kernel, const Complex& complex) {
+/// Gives Gmsh's numbers for them.
+std::vector<int> add_faces(const Kernel& kernel, const Complex& complex) {
   std::vector<int> points, faces;
   points.reserve(complex.points.size());
   for (const Point& p : complex.points) points.push_back(kernel.point(p[0], p[1], p[2], 0, -1));
@@ -101,13 +88,13 @@ Added add(const Kernel& kernel, const Complex& complex) {
     }
     faces.push_back(kernel.face(loops, -1));
   }
-  gmsh::vectorpair volumes;
-  for (const Complex::Cell& cell : complex.cells) {
-    std::vector<int> shell = cell.faces;
-    for (int& face : shell) face = faces[face];
-    volumes.emplace_back(3, kernel.volume({kernel.shell(shell)}, -1));
-  }
-  return {faces, volumes};
+  return faces;
+}
+
+std::vector<int> shell_of(const Complex::Cell& cell, const std::vector<int>& faces) {
+  std::vector<int> shell = cell.faces;
+  for (int& face : shell) face = faces[face];
+  return shell;
 }
 
 std::vector<int> boundary(int dimension, int tag) {
@@ -178,9 +165,12 @@ class Extractor {
 };
 
 Complex fragment_solids(const Complex& solids, int domain_cells) {
-  gmsh::vectorpair all;
+  const std::vector<int> faces = add_faces(open_cascade, solids);
+  gmsh::vectorpair volumes, all;
+  for (const Complex::Cell& cell : solids.cells)
+    volumes.emplace_back(3, model::occ::addVolume({model::occ::addSurfaceLoop(shell_of(cell, faces))}));
   std::vector<gmsh::vectorpair> cell_to_pieces;
-  model::occ::fragment(add(open_cascade, solids).volumes, {}, all, cell_to_pieces);
+  model::occ::fragment(volumes, {}, all, cell_to_pieces);
   model::occ::synchronize();
   std::map<int, int> piece_to_label;
   for (int cell = 0; cell < cell_to_pieces.size(); ++cell) {
@@ -196,39 +186,63 @@ Complex fragment_solids(const Complex& solids, int domain_cells) {
   return std::move(extractor.complex);
 }
 
-mesh::Mesh fill_cells(const Complex& complex, const std::function<double(const Point&)>& size) {
-  constexpr int tetrahedron = 4;
-  const auto [faces, volumes] = add(built_in, complex);
+void add_volumes(const Complex& complex, const std::vector<int>& faces, city::Volumes volumes) {
+  if (volumes == city::Volumes::one_a_cell) {
+    for (const Complex::Cell& cell : complex.cells)
+      model::geo::addVolume({model::geo::addSurfaceLoop(shell_of(cell, faces))});
+    return model::geo::synchronize();
+  }
+  std::vector<int> face_to_uses(faces.size()), outer, inner;
+  for (const Complex::Cell& cell : complex.cells) {
+    for (const int face : cell.faces) ++face_to_uses[face];
+  }
+  for (std::size_t face = 0; face < faces.size(); ++face)
+    (face_to_uses[face] == 1 ? outer : inner).push_back(faces[face]);
+  const int volume = model::geo::addVolume({model::geo::addSurfaceLoop(outer)});
   model::geo::synchronize();
+  model::mesh::embed(2, inner, 3, volume);
+}
+
+/// The vertices of the triangles or tetrahedra of one surface or volume, or of all for a negative number.
+template <std::size_t Corners>
+std::vector<std::array<int, Corners>> elements_of(int number) {
+  std::vector<std::size_t> tags, corners;
+  model::mesh::getElementsByType(Corners == 3 ? 2 : 4, tags, corners, number);
+  std::vector<std::array<int, Corners>> elements(tags.size());
+  for (std::size_t i = 0; i < corners.size(); ++i)
+    elements[i / Corners][i % Corners] = static_cast<int>(corners[i]);
+  return elements;
+}
+
+city::Filling fill_cells(const Complex& complex, const std::function<double(const Point&)>& size,
+                         city::Volumes volumes) {
+  const std::vector<int> faces = add_faces(built_in, complex);
+  add_volumes(complex, faces, volumes);
   for (const auto& [first, second, by] : complex.twins)
     model::mesh::setPeriodic(2, {faces[second]}, {faces[first]},
                              {1, 0, 0, by[0], 0, 1, 0, by[1], 0, 0, 1, by[2], 0, 0, 0, 1});
   gmsh::option::setNumber("Mesh.MeshSizeExtendFromBoundary", 0);
   gmsh::option::setNumber("Mesh.MeshSizeFromPoints", 0);
   gmsh::option::setNumber("Mesh.LcIntegrationPrecision", 1e-3);
+  gmsh::option::setNumber("Mesh.OptimizeThreshold",
+                          0.1);  // Better ones are mended afterwards.
   // Later versions pass one more argument.
   model::mesh::setSizeCallback([&](int, int, double x, double y, double z, auto...) {
     return size({x, y, z});
   });
   model::mesh::generate(3);
 
-  std::vector<std::size_t> tags, corners;
+  std::vector<std::size_t> tags;
   std::vector<double> coordinates, unused;
   model::mesh::getNodes(tags, coordinates, unused, -1, -1, false, false);
-  mesh::Mesh filled;
-  filled.vertices.resize(tags.empty() ? 0 : std::ranges::max(tags) + 1);
+  city::Filling filled{{.elements = elements_of<4>(-1)}};
+  if (filled.mesh.elements.empty()) throw std::runtime_error("the volume was left empty");
+  filled.mesh.vertices.resize(tags.empty() ? 0 : std::ranges::max(tags) + 1);
   for (std::size_t i = 0; i < tags.size(); ++i) {
-    filled.vertices[tags[i]] = {coordinates[3 * i], coordinates[3 * i + 1], coordinates[3 * i + 2]};
+    filled.mesh.vertices[tags[i]] = {coordinates[3 * i], coordinates[3 * i + 1], coordinates[3 * i + 2]};
   }
-  for (std::size_t cell = 0; cell < volumes.size(); ++cell) {
-    tags.clear();
-    corners.clear();
-    model::mesh::getElementsByType(tetrahedron, tags, corners, volumes[cell].second);
-    if (tags.empty()) throw std::runtime_error("a volume was left empty");
-    for (std::size_t i = 0; i < tags.size(); ++i) {
-      std::copy_n(&corners[4 * i], 4, filled.elements.emplace_back().begin());
-    }
-    filled.element_to_material.resize(filled.elements.size(), complex.cells[cell].label);
+  for (int face = 0; face < faces.size(); ++face) {
+    for (const auto& triangle : elements_of<3>(faces[face])) filled.triangles.emplace_back(triangle, face);
   }
   return filled;
 }
@@ -238,8 +252,9 @@ class Gmsh : public city::Mesher {
     if (solids.cells.size() == 1) return solids;
     return in_session([&] { return fragment_solids(solids, domain_cells); });
   }
-  mesh::Mesh fill(const Complex& complex, const std::function<double(const Point&)>& size) const override {
-    return in_session([&] { return fill_cells(complex, size); });
+  city::Filling fill(const Complex& complex, const std::function<double(const Point&)>& size,
+                     city::Volumes volumes) const override {
+    return in_session([&] { return fill_cells(complex, size, volumes); });
   }
 };
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "app/study/scale_results.hpp"
+#include "app/study/scale_projection.hpp"
 #include "core/random.hpp"
 #include "tests/support/files.hpp"
 
@@ -58,15 +58,23 @@ TEST(Scaling, TilesStayNearASquare) {
   EXPECT_THAT([] { weak_tiles({1, 1}, 10'007, 1); }, test::refuses("10007 by 1"));
 }
 
+TEST(Scaling, AProjectionIgnoresABusyMachineButNotASlowNetwork) {
+  const ScaleRow one{{"auto", 1, {1, 1}}, {.seconds = 1, .processor_seconds = 1, .flop = 10}};
+  ScaleRow two{{"auto", 2, {2, 1}}, {.seconds = 9, .busy_seconds = 5, .processor_seconds = 1.25, .flop = 20}};
+  EXPECT_DOUBLE_EQ(project({one, two}, {0, 1}).back().efficiency, 1.0 / 9);
+  two.record.processor_share = 0.2;
+  EXPECT_DOUBLE_EQ(project({one, two}, {0, 1}).back().efficiency, 0.8);
+}
+
 TEST(Scaling, EfficiencyAndProjectionFollowFromTheRecords) {
   const test::Scratch scratch;
   ScalePlan plan{
       "t", false, {{"auto", 1, {1, 1}}, {"auto", 2, {2, 1}}, {"auto", 4, {2, 2}}, {"pcge", 1, {1, 1}}}};
   begin_study(scratch.path(), plan, false);
   write_record(scratch.path(), plan.runs[0],
-               {.seconds = 1, .busy_seconds = 1, .flop = 10, .ranks_per_core = 0.5});
+               {.seconds = 1, .processor_seconds = 1, .flop = 10, .ranks_per_core = 0.5});
   write_record(scratch.path(), plan.runs[1],
-               {.seconds = 1.25, .busy_seconds = 1.2, .flop = 20, .ranks_per_core = 1});
+               {.seconds = 1.25, .processor_seconds = 1.2, .flop = 20, .ranks_per_core = 1});
   write_record(scratch.path(), plan.runs[2],
                {.seconds = 9,
                 .flop = 44,

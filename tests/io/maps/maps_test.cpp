@@ -1,63 +1,8 @@
-#include <arpa/inet.h>
-#include <poll.h>
-#include <sys/socket.h>
-#include <unistd.h>
-
-#include <atomic>
-#include <thread>
-
-#include "core/file.hpp"
 #include "core/random.hpp"
-#include "tests/mesh/city/site.hpp"
-#include "tests/support/cases.hpp"
-
-#ifdef KANAME_WITH_GDAL
-#include <gdal_frmts.h>
-#include <gdal_utils.h>
-#endif
+#include "tests/io/maps/map.hpp"
 
 namespace kaname::city {
 namespace {
-
-using testing::ElementsAre;
-using testing::HasSubstr;
-
-class Map : public City {
- protected:
-  /// In a model of 100 by 100 m whose coordinates are the file's.
-  Footprints read(const std::vector<std::string>& features, BuildingMap map = {}) const {
-    map.file = write_map(features);
-    map.centre = {50, 50};
-    return maps().read_footprints(map, {100, 100});
-  }
-
-  std::vector<double> sample(const std::string& name, const Point2& size, const std::vector<Point2>& points,
-                             std::optional<Anchor> anchor = std::nullopt) {
-    return maps().sample_grid(scratch.path() / name, {.size = size}, anchor, points, grid_warnings);
-  }
-
-  std::vector<std::string> grid_warnings;
-};
-
-double area_of(const Feature& feature) {
-  double sum = 0;
-  for (const Piece& piece : feature.pieces) sum += area(piece.footprint);
-  return sum;
-}
-
-std::vector<std::string> reasons(const std::vector<mesh::OmittedBuilding>& omitted) {
-  std::vector<std::string> list(omitted.size());
-  std::ranges::transform(omitted, list.begin(), [](const auto& one) { return one.id + " " + one.reason; });
-  return list;
-}
-
-std::vector<std::string> heights(const Footprints& found) {
-  std::vector<std::string> list(found.features.size());
-  std::ranges::transform(found.features, list.begin(), [](const Feature& one) {
-    return fmt::format("{} {:.3g}", one.id, one.height.value_or(0));
-  });
-  return list;
-}
 
 std::string with_geometry(const std::string& id, const std::string& geometry) {
   return fmt::format(R"({{"type":"Feature","properties":{{"id":"{}","height":9}},"geometry":{}}})", id,
@@ -222,7 +167,7 @@ TEST_F(Map, AStrayCornerDoesNotMoveTheCentre) {
                     shed = block({8.5003, 47.4}, {8.5004, 47.4002});
   for (const std::string& stray :
        {block({0, 0}, {0.0001, 0.0001}), feature({{{{8.5, 47.4}, {8.5001, 47.4}, {8.5, 4.74}}}})}) {
-    const Footprints found = maps().read_footprints({write_map({stray, house, shed})}, {100, 100});
+    const Footprints found = maps().read_footprints({{write_map({stray, house, shed})}}, {100, 100});
     EXPECT_LT(distance(found.anchor.centre, {8.5002, 47.4001}), 1e-9);
     EXPECT_EQ(found.features.size(), 2);
     EXPECT_THAT(found.warnings, ElementsAre(HasSubstr("far from the rest")));
@@ -295,7 +240,7 @@ TEST_F(Map, ACollectionGivesItsPolygonsAndABrokenOutlineIsNamed) {
 TEST_F(Map, OneFeatureALineGivesThemAll) {
   const std::string first = block({10, 10}, {30, 30}, R"("name": "}\"")"), second = block({50, 10}, {70, 30});
   const auto count = [&](const std::string& content) {
-    return maps().read_footprints({scratch.write("lines.geojsonl", content)}, {100, 100}).features.size();
+    return maps().read_footprints({{scratch.write("lines.geojsonl", content)}}, {100, 100}).features.size();
   };
   for (const std::string start : {"", "\xEF\xBB\xBF", "\x1E"}) {
     for (const std::string between : {"\n", "\r\n\r\n", "\r", ",\n", "\n\x1E"})
@@ -312,7 +257,7 @@ TEST_F(Map, OneFeatureALineGivesThemAll) {
 TEST_F(Map, HeightsBesideCoordinatesInFeetNeedAUnit) {
   const std::vector features{block({1e6, 2e5}, {1e6 + 60, 2e5 + 60}, R"("id": "a", "height": 100)"),
                              block({1e6, 2e5 + 90}, {1e6 + 60, 2e5 + 150}, R"("id": "b", "height": "20 m")")};
-  BuildingMap map{write_map(features, crs_member("EPSG:2263"))};
+  BuildingMap map{{write_map(features, crs_member("EPSG:2263"))}};
   EXPECT_THAT(maps().read_footprints(map, {100, 100}).warnings,
               ElementsAre(HasSubstr("buildings.height_units")));
   map = *parse(R"(ground = { size = [100, 100], layers = [{ material = "clay", thickness = 10 }] }
@@ -323,7 +268,7 @@ TEST_F(Map, HeightsBesideCoordinatesInFeetNeedAUnit) {
   EXPECT_THAT(heights(found), ElementsAre("a 30.5", "b 20"));
   EXPECT_THAT(found.warnings, testing::IsEmpty());
   EXPECT_THAT(
-      heights(maps().read_footprints({write_map(features, crs_member("EPSG:2263+6360"))}, {100, 100})),
+      heights(maps().read_footprints({{write_map(features, crs_member("EPSG:2263+6360"))}}, {100, 100})),
       ElementsAre("a 30.5", "b 20"));
   EXPECT_THAT(read({block({10, 10}, {30, 30}, R"("height": 110, "floors": 10)")}).warnings.back(),
               HasSubstr("suggest feet"));
@@ -332,7 +277,7 @@ TEST_F(Map, HeightsBesideCoordinatesInFeetNeedAUnit) {
 TEST_F(Map, LatitudeFirstGivesTheSameBuilding) {
   const auto footprint = [&](const std::string& drawn, const std::string& members) {
     return maps()
-        .read_footprints({write_map({drawn}, members)}, {100, 100})
+        .read_footprints({{write_map({drawn}, members)}}, {100, 100})
         .features.at(0)
         .pieces.at(0)
         .footprint[0];
@@ -348,9 +293,9 @@ TEST_F(Map, LatitudeFirstGivesTheSameBuilding) {
 
 // On the equator, a degree is 111,319 m of longitude and 110,574 m of latitude.
 TEST_F(Map, TheDateLineIsNoEdge) {
-  BuildingMap map{write_map(
+  BuildingMap map{{write_map(
       {block({179.9996, 0}, {179.9998, 0.0001}), block({-179.9998, 0}, {-179.9996, 0.0001}),
-       feature({{rectangle({179.9999, 0}, {180, 0.0001})}, {rectangle({-180, 0}, {-179.9999, 0.0001})}})})};
+       feature({{rectangle({179.9999, 0}, {180, 0.0001})}, {rectangle({-180, 0}, {-179.9999, 0.0001})}})})}};
   for (const std::optional<Point2>& centre : {std::optional<Point2>(), {{179.99999, 0}}, {{-179.99999, 0}}}) {
     map.centre = centre;
     const Footprints found = maps().read_footprints(map, {120, 120});
@@ -388,7 +333,7 @@ TEST_F(Map, AnyJumbleOfFootprintsMeshes) {
 // At 60 degrees north on WGS 84, a degree is 55,800.0 m of longitude and 111,412.3 m of latitude.
 TEST_F(Map, DegreesBecomeMetresAndComeBack) {
   const Ring corners = rectangle({10.0002, 60.0001}, {10.0006, 60.0003});
-  BuildingMap map{.file = write_map({feature({{corners}})}), .centre = Point2{10, 60}};
+  BuildingMap map{.files = {write_map({feature({{corners}})})}, .centre = Point2{10, 60}};
   const Footprints found = maps().read_footprints(map, {100, 100});
   EXPECT_EQ(found.crs_name, "urn:ogc:def:crs:OGC:1.3:CRS84");
   const Piece& piece = found.features.at(0).pieces.at(0);
@@ -405,200 +350,13 @@ TEST_F(Map, DegreesBecomeMetresAndComeBack) {
       refuses("no building", "longitude first", "10.0002"));
 }
 
-#ifdef KANAME_WITH_GDAL
-/// As `ogr2ogr` or `gdal_translate` would. GDAL has its formats only once `maps()` has read a file.
-void translate(const std::filesystem::path& from, const std::filesystem::path& to,
-               std::vector<std::string> words) {
-  GDALRegister_AAIGrid();
-  std::vector<char*> arguments(words.size() + 1);
-  std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
-  GDALDatasetH source = GDALOpenEx(from.c_str(), 0, nullptr, nullptr, nullptr);
-  if (GDALGetRasterCount(source) > 0) {
-    GDALTranslateOptions* const options = GDALTranslateOptionsNew(arguments.data(), nullptr);
-    GDALClose(GDALTranslate(to.c_str(), source, options, nullptr));
-    GDALTranslateOptionsFree(options);
-  } else {
-    GDALVectorTranslateOptions* const options = GDALVectorTranslateOptionsNew(arguments.data(), nullptr);
-    GDALClose(GDALVectorTranslate(to.c_str(), nullptr, 1, &source, options, nullptr));
-    GDALVectorTranslateOptionsFree(options);
-  }
-  GDALClose(source);
-}
-
-TEST_F(Map, FormatsAndProjectionsGiveOneBuilding) {
-  const auto original =
-      write_map({block({-73.9002, 40.7001}, {-73.8998, 40.7003}, R"("building:levels": "5")")});
-  const double expected = area_of(maps().read_footprints({original}, {100, 100}).features.at(0));
-  // UTM, US survey feet, Web Mercator (which is 1.7 times too large here) and latitude first.
-  for (const auto& [name, code] : std::vector<std::pair<std::string, std::string>>{
-           {"a.gpkg", "32618"}, {"b.shp", "2263"}, {"c.geojson", "3857"}, {"d.gpkg", "4269"}}) {
-    translate(original, scratch.path() / name, {"-t_srs", "EPSG:" + code});
-    const Footprints found = maps().read_footprints({scratch.path() / name}, {100, 100});
-    EXPECT_NEAR(area_of(found.features.at(0)) / expected, 1, 1e-3) << name;
-    EXPECT_EQ(found.features[0].storeys, 5) << name;
-    EXPECT_THAT(found.crs_name, HasSubstr(code));
-  }
-}
-
-TEST_F(Map, AProjectionOfGradsGivesTheSameBuilding) {
-  const auto original = write_map({block({3.5, 47.7}, {3.5004, 47.7002})});
-  const double expected = area_of(maps().read_footprints({original}, {100, 100}).features.at(0));
-  translate(original, scratch.path() / "lambert.gpkg", {"-t_srs", "EPSG:27572"});
-  const Footprints found = maps().read_footprints({scratch.path() / "lambert.gpkg"}, {100, 100});
-  EXPECT_NEAR(area_of(found.features.at(0)) / expected, 1, 1e-3);
-}
-
-TEST_F(Map, AGridInAnotherProjectionMeetsTheFootprints) {
-  write_grid("grid.asc", 100, 100, [](double x, double y) { return 0.1 * x + 0.01 * y; });
-  // In UTM zone 31, (500000, 0) is at 3 degrees east on the equator, and lengths are 0.9996 of the true ones.
-  translate(scratch.path() / "grid.asc", scratch.path() / "grid.tif",
-            {"-a_srs", "EPSG:32631", "-a_ullr", "499900", "100", "500100", "-100"});
-  const Anchor anchor =
-      maps().read_footprints({write_map({block({2.9999, -0.0001}, {3.0001, 0.0001})})}, {100, 100}).anchor;
-  const std::vector<double> heights = sample("grid.tif", {100, 100}, {{50, 50}, {100, 0}}, anchor);
-  EXPECT_NEAR(heights[0], 11, 1e-4);
-  EXPECT_NEAR(heights[1], 11 + 4.5 * 0.9996, 1e-4);
-}
-
-TEST_F(Map, MaskedCellsAreGaps) {
-  write_grid("gap.asc", 20, 10, [](double x, double y) { return x == 13 && y == 15 ? -1.0 : 5.0; });
-  EXPECT_NEAR(sample("gap.asc", {40, 20}, {{11.9, 15}})[0], 5, 1e-6);
-  translate(scratch.path() / "gap.asc", scratch.path() / "masked.tif",
-            {"-mask", "mask", "-a_nodata", "none"});
-  EXPECT_NEAR(sample("masked.tif", {40, 20}, {{11.9, 15}})[0], 5, 1e-6);
-  EXPECT_THAT([&] { sample("masked.tif", {40, 20}, {{13, 15}}); }, refuses("row 3, column 7"));
-  translate(scratch.path() / "masked.tif", scratch.path() / "masked.asc", {});
-  EXPECT_THAT([&] { sample("masked.asc", {40, 20}, {{13, 15}}); }, refuses("row 3, column 7"));
-}
-
-TEST_F(Map, AGridInFeetWithNoUnitOfHeightDrawsAWarning) {
-  write_grid("grid.asc", 20, 20, [](double, double) { return 100.0; });
-  EXPECT_NEAR(sample("grid.asc", {10, 10}, {{5, 5}})[0], 100, 1e-4);
-  translate(scratch.path() / "grid.asc", scratch.path() / "feet.tif",
-            {"-a_srs", "EPSG:2263", "-a_ullr", "1000000", "200100", "1000100", "200000"});
-  EXPECT_NEAR(sample("feet.tif", {10, 10}, {{5, 5}})[0], 100, 1e-4);
-  EXPECT_THAT(grid_warnings, ElementsAre(HasSubstr("feet.tif: names no unit")));
-  for (const auto& [name, code, height] :
-       std::vector<std::tuple<std::string, std::string, double>>{{"up.tif", "EPSG:26910+6360", 30.48},
-                                                                 {"up.asc", "EPSG:26910+6360", 30.48},
-                                                                 {"down.tif", "EPSG:26910+5715", -100}}) {
-    translate(scratch.path() / "grid.asc", scratch.path() / name,
-              {"-a_srs", code, "-a_ullr", "500000", "4000040", "500040", "4000000"});
-    EXPECT_NEAR(sample(name, {10, 10}, {{5, 5}})[0], height, 1e-3) << name;
-  }
-}
-#endif
-
-TEST_F(Map, AGridsUnitIsReadHoweverItIsSpelled) {
-  write_grid("grid.asc", 5, 5, [](double, double) { return 100.0; });
-  for (const auto& [unit, metres] : std::vector<std::pair<std::string, double>>{
-           {"metre", 100}, {"Feet", 30.48}, {"Foot_US", 30.48}, {"US survey foot", 30.48}, {"cm", 1}}) {
-    scratch.write(
-        "grid.asc.aux.xml",
-        fmt::format(
-            "<PAMDataset><PAMRasterBand band='1'><UnitType>{}</UnitType></PAMRasterBand></PAMDataset>",
-            unit));
-    EXPECT_NEAR(sample("grid.asc", {10, 10}, {{5, 5}})[0], metres, 1e-4) << unit;
-  }
-}
-
-TEST_F(Map, ATextGridsUnitsComeFromItsHeaderOrItsSideFiles) {
-  const std::string points = "5,15,100\n15,15,100\n5,5,100\n15,5,100\n";
-  const auto height = [&](const std::string& header) {
-    scratch.write("dem.csv", header + points);
-    return sample("dem.csv", {10, 10}, {{5, 5}})[0];
-  };
-  EXPECT_NEAR(height("x,y,z (ft)\n"), 30.48, 1e-4);
-  EXPECT_THAT([&] { height("# In feet\n"); }, refuses("dem.csv: line 1", "z (ft)"));
-  EXPECT_THAT([&] { height("x (ft),y (ft),z\n"); }, refuses("x and y", "0.3048"));
-  scratch.write("dem.prj", "Projection UTM\nZone 10\nDatum NAD83\nZunits FEET\nUnits METERS\nParameters\n");
-  EXPECT_NEAR(height(""), 30.48, 1e-4);
-  EXPECT_THAT([&] { height("x,y,z (m)\n"); }, refuses("its header", "Zunits"));
-  scratch.write("dem.prj", "PROJCS[");
-  EXPECT_THAT([&] { height(""); }, refuses("dem.prj"));
-}
-
-TEST_F(Map, AGapThatIsNotDeclaredIsStillOne) {
-  write_grid("gap.asc", 20, 10, [](double x, double y) { return x == 13 && y == 15 ? -999 : 40 + x; });
-  EXPECT_THAT([&] { sample("gap.asc", {40, 20}, {{1, 1}, {13, 15}}); }, refuses("row 3, column 7", "-999"));
-  write_grid("zero.asc", 20, 10, [](double x, double y) { return x == 13 && y == 15 ? 0 : 40 + x; });
-  sample("zero.asc", {40, 20}, {{1, 1}, {39, 19}});
-  EXPECT_THAT(grid_warnings, ElementsAre(HasSubstr("row 3, column 7 has the value 0")));
-}
-
-TEST_F(Map, DegreesAreNotTakenForALocalGridsMetres) {
-  write_grid("local.asc", 50, 50, [](double x, double) { return 0.1 * x; });
-  const Anchor anchor =
-      maps().read_footprints({write_map({block({10.0002, 60.0001}, {10.0006, 60.0003})})}, {100, 100}).anchor;
-  EXPECT_THAT(
-      [&] {
-        sample("local.asc", {100, 100}, {{0, 0}, {100, 100}}, anchor);
-      },
-      refuses("local.asc", "no coordinate system", "ground.centre"));
-}
-
-TEST_F(Map, GridsAreInterpolatedAndTheirGapsLocated) {
-  const auto slope = [](double x, double y) { return 100 + 0.1 * x + 0.01 * y; };
-  std::string xyz;
-  for (int y = 19; y > 0; y -= 2) {
-    for (int x = 1; x < 40; x += 2)
-      xyz += fmt::format("{}\t{}\t{}\r\n", 700000 + x, 4000000 + y, slope(x, y));
-  }
-  scratch.write("grid.txt", xyz);
-  write_grid("grid.asc", 20, 10, slope);
-  for (const std::string name : {"grid.txt", "grid.asc"}) {
-    EXPECT_NEAR(sample(name, {20, 10}, {{3.3, 7.7}})[0], slope(13.3, 12.7), 1e-4) << name;
-    EXPECT_THAT([&] { sample(name, {60, 10}, {{0, 0}}); }, refuses(name, "covers", "ground.size"));
-  }
-  write_grid("gap.asc", 20, 10, [](double x, double y) { return x == 13 && y == 15 ? -1.0 : 5.0; });
-  EXPECT_NEAR(sample("gap.asc", {40, 20}, {{11.9, 15}})[0], 5, 1e-6);
-  EXPECT_THAT(
-      [&] {
-        sample("gap.asc", {40, 20}, {{13, 15}});
-      },
-      refuses("gap.asc", "row 3, column 7", "[13, 15]"));
-}
-
-/// The header of an ESRI ASCII grid that covers 30 by 30 m.
-const std::string three_by_three = "ncols 3\nnrows 3\nxllcorner 0\nyllcorner 0\ncellsize 10\n";
-
-TEST_F(Map, AByteOrderMarkChangesNoGrid) {
-  const std::string mark = "\xEF\xBB\xBF", points = "5,15,1\n15,15,2\n5,5,3\n15,5,4\n";
-  for (const std::string header : {"", "x,y,z\n"}) {
-    scratch.write("marked.xyz", fmt::format("{}{}{}", mark, header, points));
-    EXPECT_THAT(sample("marked.xyz", {20, 20}, {{5, 15}, {15, 5}}), ElementsAre(1, 4)) << header;
-  }
-  scratch.write("marked.asc", mark + three_by_three + "1 2 3\n4 5 6\n7 8 9\n");
-  scratch.write("marked.asc.aux.xml",
-                "<PAMDataset><PAMRasterBand band='1'><UnitType>ft</UnitType></PAMRasterBand></PAMDataset>");
-  EXPECT_NEAR(sample("marked.asc", {30, 30}, {{15, 15}})[0], 5 * 0.3048, 1e-6);
-}
-
-TEST_F(Map, NanAmongWholeNumbersIsAGap) {
-  scratch.write("nan.asc", three_by_three + "1 2 3\n4 nan 6\n7 8 9\n");
-  EXPECT_THAT([&] { sample("nan.asc", {30, 30}, {{15, 15}}); }, refuses("no data", "row 2, column 2"));
-}
-
-TEST_F(Map, AGridThatEndsFarAboveTheModelIsRefused) {
-  scratch.write("start.asc", "ncols 3\nnrows 200\nxllcorner 0\nyllcorner 0\ncellsize 10\n1 2 3\n4 5 6\n");
-  EXPECT_THAT([&] { sample("start.asc", {30, 30}, {{15, 15}}); }, refuses("start.asc", "cut short"));
-}
-
-TEST_F(Map, AGridWithNorthFirstIsNeverTransposed) {
-  const std::string points = "15,5,1\n15,15,2\n15,25,0\n5,5,3\n5,15,4\n5,25,0\n";
-  scratch.write("known.xyz", "y,x,z\n" + points);
-  EXPECT_THAT(sample("known.xyz", {30, 20}, {{5, 15}, {15, 5}}), ElementsAre(1, 4));
-  scratch.write("bare.xyz", "34.7 135.5 1\n34.7 135.501 2\n34.701 135.5 3\n34.701 135.501 4\n");
-  EXPECT_THAT([&] { sample("bare.xyz", {30, 20}, {{5, 15}}); }, refuses("bare.xyz", "latitude first"));
-}
-
 TEST_F(Map, ADamagedFileIsRefused) {
   const std::string whole = read_file(write_map({block({1, 1}, {9, 9}), block({11, 1}, {19, 9})}), 1 << 20);
   for (const std::string& text :
        {std::string(), whole.substr(0, whole.size() - 40), std::string("x,y\n1,2\n")}) {
     EXPECT_THAT(
         [&] {
-          maps().read_footprints({scratch.write("bad.geojson", text)}, {20, 20});
+          maps().read_footprints({{scratch.write("bad.geojson", text)}}, {20, 20});
         },
         refuses("bad.geojson"));
   }
@@ -610,84 +368,6 @@ TEST_F(Map, ADamagedFileIsRefused) {
       refuses("feature 1", "\"feature\""));
   const std::string bare = R"({"type":"Polygon","coordinates":[[[20,1],[29,1],[29,9],[20,1]]]})";
   EXPECT_THAT([&] { read({block({1, 1}, {9, 9}), bare}); }, refuses("feature 1", "\"Polygon\""));
-  scratch.write("short.asc", three_by_three + "1 2 3\n4 5\n");
-  EXPECT_THAT([&] { sample("short.asc", {30, 30}, {{1, 1}}); }, refuses("short.asc", "cut short"));
-}
-
-/// Listens on a free port of the loopback interface, and counts those who call.
-class Listener {
- public:
-  Listener() : socket_(socket(AF_INET, SOCK_STREAM, 0)) {
-    sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
-    socklen_t size = sizeof address;
-    EXPECT_EQ(bind(socket_, reinterpret_cast<sockaddr*>(&address), size), 0);
-    EXPECT_EQ(listen(socket_, 16), 0);
-    getsockname(socket_, reinterpret_cast<sockaddr*>(&address), &size);
-    url = fmt::format("http://127.0.0.1:{}/x", ntohs(address.sin_port));
-    thread_ = std::jthread([this](const std::stop_token& stop) {
-      for (pollfd waiting{socket_, POLLIN}; !stop.stop_requested();) {
-        if (poll(&waiting, 1, 10) <= 0) continue;
-        ++calls;
-        close(accept(socket_, nullptr, nullptr));
-      }
-      close(socket_);
-    });
-  }
-
-  std::string url;
-  std::atomic<int> calls = 0;
-
- private:
-  int socket_;
-  std::jthread thread_;
-};
-
-TEST_F(Map, NoFileOpensAUrlOrRunsAScript) {
-  const Listener server;
-  const std::string remote = "/vsicurl/" + server.url, mark = (scratch.path() / "ran").string();
-  const auto attempt = [](const auto& action) {
-    try {
-      action();
-    } catch (const InputError&) {  // Refusing such a file is as good as ignoring its link.
-    }
-  };
-  for (const std::string& crs :
-       {fmt::format(R"("link", "properties": {{"href": "{}"}})", server.url),
-        fmt::format(R"("url", "properties": {{"url": "{}"}})", server.url),
-        fmt::format(R"("name", "properties": {{"name": "{}"}})", server.url),
-        fmt::format(R"("name", "properties": {{"name": "{}"}})", remote),
-        fmt::format(R"("name", "properties": {{"name": "/vsicurl?url={}"}})", server.url),
-        fmt::format(R"("name", "properties": {{"name": "+proj=utm +zone=31 +nadgrids={}"}})", server.url)}) {
-    const auto file = write_map({block({10, 10}, {30, 30})}, fmt::format(R"("crs": {{"type": {}}},)", crs));
-    attempt([&] { maps().read_footprints({file}, {100, 100}); });
-  }
-  const auto layer = scratch.write(
-      "layer.geojson", fmt::format("<OGRVRTDataSource><OGRVRTLayer name='a'><SrcDataSource>{}</SrcDataSource>"
-                                   "</OGRVRTLayer></OGRVRTDataSource>",
-                                   remote));
-  for (const std::string& file : {layer.string(), remote, server.url}) {
-    EXPECT_THAT([&] { maps().read_footprints({file}, {100, 100}); }, refuses(file));
-  }
-  const std::string raster = fmt::format(
-      "<VRTDataset rasterXSize='9' rasterYSize='9'><GeoTransform>0,9,0,81,0,-9</GeoTransform>"
-      "<VRTRasterBand dataType='Float32' band='1' subClass='VRTDerivedRasterBand'>"
-      "<PixelFunctionType>f</PixelFunctionType><PixelFunctionLanguage>Python</PixelFunctionLanguage>"
-      "<PixelFunctionCode>def f(*a, **k): open('{}', 'w')</PixelFunctionCode>"
-      "<SimpleSource><SourceFilename>{}</SourceFilename></SimpleSource></VRTRasterBand></VRTDataset>",
-      mark, remote);
-  scratch.write("virtual.tif", raster);
-  EXPECT_THAT([&] { sample("virtual.tif", {10, 10}, {{5, 5}}); }, refuses("virtual.tif"));
-
-  write_grid("plain.asc", 10, 10, [](double, double) { return 7.0; });
-  for (const std::string side : {".ovr", ".msk"}) scratch.write("plain.asc" + side, raster);
-  scratch.write(
-      "plain.asc.aux.xml",
-      fmt::format("<PAMDataset><SRS>{0}</SRS><Metadata domain='OVERVIEWS'><MDI key='OVERVIEW_FILE'>{0}"
-                  "</MDI></Metadata></PAMDataset>",
-                  remote));
-  EXPECT_NEAR(sample("plain.asc", {10, 10}, {{5, 5}})[0], 7, 1e-6);
-  EXPECT_EQ(server.calls, 0);
-  EXPECT_FALSE(std::filesystem::exists(mark));
 }
 
 }  // namespace

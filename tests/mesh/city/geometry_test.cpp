@@ -1,7 +1,10 @@
+#include "mesh/geometry.hpp"
+
 #include <numbers>
 
 #include "core/random.hpp"
 #include "mesh/city/boreholes.hpp"
+#include "mesh/city/labels.hpp"
 #include "tests/mesh/city/site.hpp"
 
 namespace kaname::city {
@@ -94,6 +97,68 @@ TEST_F(Geometry, ATunnelOpensIntoAStationWithFloorsAndColumns) {
   EXPECT_NEAR(built.volume(concrete), 24 * 12 * 15 + 10 * disc(4) - hollow, 1e-6);
 }
 
+TEST_F(Geometry, AComplexOfAnyOutlineHasItsFloorsAndColumnsAndPilesPassThroughIt) {
+  const std::string station = R"(
+    pile = [{ material = "rock", at = [16, 16], diameter = 1, length = 22 }, { material = "rock", at = [4, 10], diameter = 1, length = 2 }]
+    [[station]]
+    material = "concrete"
+    outline = [[4, 4], [4, 26], [20, 26], [20, 20], [36, 20], [36, 4], [20, 4], [4, 4]]
+    top = -3
+    bottom = -15
+    wall = 1
+    floors = [-8]
+    columns = { side = 1, spacing = 7 })";
+  const Built built = mesh_of(flat_ground + station);
+  const mesh::Station& complex = built.structures.stations[0];
+  EXPECT_EQ(complex.columns.size(), 6);
+  const double hollow = (30 * 14 + 14 * 6 - 6) * 9;
+  EXPECT_NEAR(built.quality.volume, 40 * 30 * 24 - hollow, 1e-6);
+  EXPECT_NEAR(built.volume(concrete), (32 * 16 + 16 * 6) * 12 - hollow, 1e-6);
+  EXPECT_NEAR(built.volume(rock), (10 + 2) * disc(1), 1e-6);
+  EXPECT_GT(distance_to_edges(complex.outline, between(complex.from, complex.to, 0.5)), 7.5);
+  const auto with = [&](const std::string& outline) {
+    return [&, outline] { parse(flat_ground + station, {"station.0.outline=" + outline}); };
+  };
+  EXPECT_THAT(with("[[4,4],[30,20],[30,4],[4,20]]"), refuses("station.0.outline", "crosses"));
+  EXPECT_THAT(with("[[4,4],[30,4],[30,20],[18,5],[4,20]]"), refuses("station.0.wall", "no void"));
+  EXPECT_NO_THROW(with("[[4,4],[30,4],[30,19.8],[29.8,20],[4,20]]")());
+}
+
+TEST_F(Geometry, APileThatMeetsAWallGivesWayToIt) {
+  const Built built = mesh_of(flat_ground + R"(
+    pile = [{ material = "rock", at = [10, 15], diameter = 2, length = 12 }]
+    box = [{ material = "concrete", min = [10, 5, -6], max = [20, 25, -2] }])");
+  EXPECT_NEAR(built.volume(rock), (12 - 4 / 2.0) * disc(2), 1e-6);
+}
+
+TEST_F(Geometry, CellsAreFoundAgainInOneVolume) {
+  Complex solids;
+  for (const auto& [low, high] :
+       {std::pair<Point, Point>{{0, 0, 0}, {6, 4, 4}}, {{1, 1, 2}, {3, 3, 4}}, {{4, 1, 1}, {5, 2, 2}}}) {
+    const int first = static_cast<int>(solids.points.size());
+    for (int k = 0; k < 8; ++k)
+      solids.points.push_back({(k & 1 ? high : low)[0], (k & 2 ? high : low)[1], (k & 4 ? high : low)[2]});
+    Complex::Cell cell{static_cast<int>(solids.cells.size())};
+    for (Complex::Loop loop :
+         {Complex::Loop{0, 1, 3, 2}, {4, 5, 7, 6}, {0, 1, 5, 4}, {2, 3, 7, 6}, {0, 2, 6, 4}, {1, 3, 7, 5}}) {
+      for (int& point : loop) point += first;
+      cell.faces.push_back(static_cast<int>(solids.faces.size()));
+      solids.faces.push_back({loop});
+    }
+    solids.cells.push_back(cell);
+  }
+  const Complex complex = mesher().fragment(solids, 1);
+  for (const Volumes way : {Volumes::one_a_cell, Volumes::one}) {
+    const mesh::Mesh mesh = label_elements(mesher().fill(
+                                               complex, [](const Point&) { return 1.5; }, way),
+                                           complex);
+    std::vector<double> volumes(3);
+    for (std::size_t e = 0; e < mesh.elements.size(); ++e)
+      volumes.at(mesh.element_to_material[e]) += mesh::signed_volume(mesh.corners(e));
+    EXPECT_THAT(volumes, testing::Pointwise(testing::DoubleNear(1e-9), {96.0 - 9, 8.0, 1.0}));
+  }
+}
+
 TEST_F(Geometry, ALayerPinchesOutBetweenTwoGrids) {
   write_grid("terrain.asc", 52, 22, [](double x, double) { return 50 + 0.1 * (x - 2); });
   write_grid("rock.asc", 52, 22, [](double x, double) { return 38 + 0.3 * (x - 2); });
@@ -182,7 +247,7 @@ TEST_F(Geometry, RealDistrictsKeepTheirBuildings) {
                                                    {"tokyo_yurakucho", 640},
                                                    {"geo_shibuya_buildings", 400}}) {
     const std::filesystem::path file = test::shared_dir() / "data/footprints" / (name + ".geojson");
-    const Footprints found = maps().read_footprints({file}, {side, side});
+    const Footprints found = maps().read_footprints({{file}}, {side, side});
     double built = 0;
     for (const Feature& one : found.features) {
       for (const Piece& piece : one.pieces) built += area(piece.footprint);

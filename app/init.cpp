@@ -87,7 +87,8 @@ size = [1.0, 6.0]            # thickness, and the width of the strip
 [output]
 # surface_every = 0.05       # seconds between snapshots of the surface, for animations in ParaView
 # fields_every = 0.1         # likewise of the whole model
-# checkpoint_every = 0.5     # likewise of the state, from which `kaname run --resume` goes on
+# fields = ["velocity", "stress"]   # what those snapshots hold
+# checkpoint_every = 0.5     # seconds between saves of the state, from which `kaname run --resume` goes on
 )";
 
 class Init : public Command {

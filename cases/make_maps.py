@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes district.geojson, an invented street plan, and valley.asc, invented terrain, beside this file."""
+"""Writes the invented streets, city model and terrain of the cases beside this file."""
 
 import json
 import math
@@ -57,6 +57,36 @@ def district() -> str:
     return '{"type": "FeatureCollection", "features": [\n' + ",\n".join(map(json.dumps, features)) + "\n]}\n"
 
 
+def city_model() -> str:
+    """Three buildings in the form of PLATEAU's files: latitude first, and 9999 for what is not known."""
+    members = []
+    for name, ring, height, storeys, basements, year, structure in (
+        ("offices", rectangle(-20, 10, 20, 40), 44.8, 12, 2, 1994, 604),
+        ("flats", rectangle(-50, -30, -10, -14), 18.1, 6, 0, 1975, 603),
+        ("hall", rectangle(10, -40, 44, -14), 11.5, 9999, 9999, 1, 611),
+    ):
+        corners = " ".join("{1} {0} 0".format(*in_degrees(*corner)) for corner in ring)
+        members.append(f"""<cityObjectMember><bldg:Building gml:id="{name}">
+  <bldg:yearOfConstruction>{year:04}</bldg:yearOfConstruction>
+  <bldg:measuredHeight uom="m">{height}</bldg:measuredHeight>
+  <bldg:storeysAboveGround>{storeys}</bldg:storeysAboveGround>
+  <bldg:storeysBelowGround>{basements}</bldg:storeysBelowGround>
+  <bldg:lod0RoofEdge><gml:MultiSurface><gml:surfaceMember><gml:Polygon><gml:exterior><gml:LinearRing>
+    <gml:posList>{corners}</gml:posList>
+  </gml:LinearRing></gml:exterior></gml:Polygon></gml:surfaceMember></gml:MultiSurface></bldg:lod0RoofEdge>
+  <uro:buildingDetailAttribute><uro:BuildingDetailAttribute>
+    <uro:buildingStructureType>{structure}</uro:buildingStructureType>
+  </uro:BuildingDetailAttribute></uro:buildingDetailAttribute>
+</bldg:Building></cityObjectMember>""")
+    start = """<?xml version="1.0" encoding="UTF-8"?>
+<CityModel xmlns="http://www.opengis.net/citygml/2.0" xmlns:gml="http://www.opengis.net/gml"
+  xmlns:bldg="http://www.opengis.net/citygml/building/2.0" xmlns:uro="https://www.geospatial.jp/iur/uro/3.0">
+<gml:boundedBy><gml:Envelope srsName="http://www.opengis.net/def/crs/EPSG/0/6697" srsDimension="3">
+  <gml:lowerCorner>34.999 134.999 0</gml:lowerCorner><gml:upperCorner>35.001 135.001 45</gml:upperCorner>
+</gml:Envelope></gml:boundedBy>"""
+    return "\n".join([start, *members, "</CityModel>\n"])
+
+
 def valley() -> str:
     """A winding floor between two ridges, on 40 by 30 cells of 10 m."""
 
@@ -71,4 +101,5 @@ def valley() -> str:
 
 if __name__ == "__main__":
     Path(__file__).with_name("district.geojson").write_text(district())
+    Path(__file__).with_name("blocks.gml").write_text(city_model())
     Path(__file__).with_name("valley.asc").write_text(valley())

@@ -76,6 +76,13 @@ double checkpoint_bytes(const cases::Case& input, const cases::DryRun& model, co
          (264 + 4 * levels) * rows.surface_nodes + soil + 24.0 * model.problem.steps + 60e3;
 }
 
+/// Smaller elements take a few more iterations at the same time step.
+double refined_flop(const cases::Case& input, const Trial& trial, double unknowns) {
+  constexpr double growth = 0.07;
+  const double in_a_tile = unknowns / input.mesh.tile[0] / input.mesh.tile[1];
+  return trial.flop_per_unknown * std::pow(std::max(1.0, in_a_tile / trial.unknowns), growth);
+}
+
 }  // namespace
 
 double model_bytes(const cases::Case& input, const mesh::Quality& quality) {
@@ -100,7 +107,7 @@ RunPlan plan_run(const cases::Case& input, const cases::DryRun& model, const std
   constexpr std::array<double, multigrid::preset_names.size()> usual_flop{11e3, 17e3, 45e3, 130e3};
   const Rows rows(input, model);
   const double flop_per_unknown =
-      trial ? trial->flop_per_unknown : usual_flop[static_cast<int>(input.solver.preset)];
+      trial ? refined_flop(input, *trial, 3 * rows.nodes) : usual_flop[static_cast<int>(input.solver.preset)];
   return {.ranks = ranks,
           .bytes_per_rank = bytes_per_rank(input, model.quality, ranks),
           .flop = flop_per_unknown * 3 * rows.nodes * model.problem.steps,

@@ -68,7 +68,7 @@ std::optional<Trial> try_steps(const parallel::Communicator& comm, dynamics::Pro
   const int steps = simulation.steps_done(), first_half = steps / 2;
   const double later = (spent[steps] - spent[first_half]) / (steps - first_half);
   const double unknowns = 3 * static_cast<double>(simulation.node_count());
-  return Trial{steps, (spent[steps] + later * (planned - steps)) / planned / unknowns,
+  return Trial{steps, unknowns, (spent[steps] + later * (planned - steps)) / planned / unknowns,
                mean_soil_layers(comm, simulation.state())};
 }
 

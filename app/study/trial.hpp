@@ -5,11 +5,12 @@
 #include "solver/dynamics/problem.hpp"
 
 /// What a case's coarse mesh tells of its fine one. An unknown's work depends on the soil, the structures and
-/// the shaking, but hardly on the size of the elements. Nothing here depends on the machine's speed.
+/// the shaking, but little on the size of the elements. Nothing here depends on the machine's speed.
 namespace kaname::study {
 
 struct Trial {
   int steps = 0;                ///< Those taken.
+  double unknowns = 0;          ///< Of the coarse mesh.
   double flop_per_unknown = 0;  ///< In a step, over the whole run.
   double soil_layers = 0;       ///< Of history that an element of soil had by their end.
 };

@@ -8,6 +8,7 @@
 #include "mesh/city/periodic.hpp"
 #include "mesh/city/plane.hpp"
 #include "mesh/city/sizing.hpp"
+#include "mesh/city/wide_faces.hpp"
 #include "mesh/geometry.hpp"
 #include "mesh/quality.hpp"
 
@@ -15,7 +16,7 @@ namespace kaname::city {
 namespace {
 
 constexpr double good_shape = 0.3;
-constexpr std::size_t most_volumes = 4000;
+constexpr std::size_t most_volumes = 2000;
 
 std::vector<mesh::Pile> place_piles(const Plan& plan, const Ground& ground,
                                     const std::vector<mesh::Building>& buildings,
@@ -99,6 +100,7 @@ mesh::Mesh mesh_site(const Site& site, std::array<bool, 2> is_periodic, const Te
   Complex complex = assemble(site);
   for (const int axis : {0, 1})
     is_periodic[axis] = is_periodic[axis] && pair_sides(complex, axis, site.plan.size[axis]);
+  if (complex.twins.empty()) divide_wide_faces(complex);
   tell(fmt::format("filling {} solids with elements", complex.cells.size()));
   const Volumes volumes = complex.cells.size() <= most_volumes ? Volumes::one_a_cell : Volumes::one;
   Editor editor(label_elements(mesher().fill(complex, size, volumes), complex), site.ground,

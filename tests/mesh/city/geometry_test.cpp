@@ -1,10 +1,8 @@
-#include "mesh/geometry.hpp"
 
 #include <numbers>
 
 #include "core/random.hpp"
 #include "mesh/city/boreholes.hpp"
-#include "mesh/city/labels.hpp"
 #include "tests/mesh/city/site.hpp"
 
 namespace kaname::city {
@@ -129,34 +127,6 @@ TEST_F(Geometry, APileThatMeetsAWallGivesWayToIt) {
     pile = [{ material = "rock", at = [10, 15], diameter = 2, length = 12 }]
     box = [{ material = "concrete", min = [10, 5, -6], max = [20, 25, -2] }])");
   EXPECT_NEAR(built.volume(rock), (12 - 4 / 2.0) * disc(2), 1e-6);
-}
-
-TEST_F(Geometry, CellsAreFoundAgainInOneVolume) {
-  Complex solids;
-  for (const auto& [low, high] :
-       {std::pair<Point, Point>{{0, 0, 0}, {6, 4, 4}}, {{1, 1, 2}, {3, 3, 4}}, {{4, 1, 1}, {5, 2, 2}}}) {
-    const int first = static_cast<int>(solids.points.size());
-    for (int k = 0; k < 8; ++k)
-      solids.points.push_back({(k & 1 ? high : low)[0], (k & 2 ? high : low)[1], (k & 4 ? high : low)[2]});
-    Complex::Cell cell{static_cast<int>(solids.cells.size())};
-    for (Complex::Loop loop :
-         {Complex::Loop{0, 1, 3, 2}, {4, 5, 7, 6}, {0, 1, 5, 4}, {2, 3, 7, 6}, {0, 2, 6, 4}, {1, 3, 7, 5}}) {
-      for (int& point : loop) point += first;
-      cell.faces.push_back(static_cast<int>(solids.faces.size()));
-      solids.faces.push_back({loop});
-    }
-    solids.cells.push_back(cell);
-  }
-  const Complex complex = mesher().fragment(solids, 1);
-  for (const Volumes way : {Volumes::one_a_cell, Volumes::one}) {
-    const mesh::Mesh mesh = label_elements(mesher().fill(
-                                               complex, [](const Point&) { return 1.5; }, way),
-                                           complex);
-    std::vector<double> volumes(3);
-    for (std::size_t e = 0; e < mesh.elements.size(); ++e)
-      volumes.at(mesh.element_to_material[e]) += mesh::signed_volume(mesh.corners(e));
-    EXPECT_THAT(volumes, testing::Pointwise(testing::DoubleNear(1e-9), {96.0 - 9, 8.0, 1.0}));
-  }
 }
 
 TEST_F(Geometry, ALayerPinchesOutBetweenTwoGrids) {

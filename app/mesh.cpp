@@ -18,6 +18,7 @@ std::string overrides_for(const cases::MeshSpec& spec, const std::string& path) 
   if (spec.metres_per_unit != 1) text += " --set mesh.units=m";
   if (!spec.group_to_material.empty()) text += " --set 'mesh.materials={}'";
   if (spec.refine > 0) text += " --set mesh.refine=0";
+  if (spec.refine_to) text += " --set mesh.refine_to=0";
   if (spec.tile != std::array{1, 1}) text += " --set 'mesh.tile=[1,1]'";
   return text;
 }

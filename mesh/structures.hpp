@@ -97,6 +97,7 @@ struct Structures {
   std::vector<Pile> piles;
   std::vector<Tunnel> tunnels;
   std::vector<Station> stations;
+  Point2 tile_size{};  ///< Of the first tile, in which all these lie; zero if the model is not tiled.
 };
 
 }  // namespace kaname::mesh

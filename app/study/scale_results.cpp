@@ -34,10 +34,12 @@ Json whole_if_possible(double value) {
   return value == std::floor(value) && std::abs(value) < 0x1p53 ? Json(std::llround(value)) : Json(value);
 }
 
-Json run_json(const ScaleRun& run, const ScaleRecord& record) {
+/// The order of the keys is that of the CSV's columns. `in_study` is what only the whole study can say.
+Json run_json(const ScaleRun& run, const ScaleRecord& record, const Json& in_study = Json::object()) {
   Json json{
       {"preset", run.preset}, {"ranks", run.ranks}, {"tiles_x", run.tiles[0]}, {"tiles_y", run.tiles[1]}};
   for (const auto& [key, member] : record_keys) json[key] = whole_if_possible(record.*member);
+  json.update(in_study);
   json["processor_seconds_per_step"] = record.processor_seconds;
   json["processor_share"] = record.processor_share;
   json["gflops"] = 1e-9 * record.flop / record.seconds;
@@ -83,9 +85,9 @@ void rate(std::vector<ScaleRow>& rows, bool strong) {
 Json rows_json(const ScaleResults& results) {
   Json list = Json::array();
   for (const ScaleRow& row : results.rows) {
-    Json& json = list.emplace_back(run_json(row.run, row.record));
-    json["efficiency"] = row.efficiency ? Json(*row.efficiency) : Json();
-    json["oversubscribed"] = row.record.oversubscribed();
+    Json& json = list.emplace_back(run_json(row.run, row.record,
+                                            {{"efficiency", row.efficiency ? Json(*row.efficiency) : Json()},
+                                             {"oversubscribed", row.record.oversubscribed()}}));
     json["repeats"] = row.repeated_seconds.size();
     json["least_seconds_per_step"] = row.repeated_seconds.front();
     json["most_seconds_per_step"] = row.repeated_seconds.back();

@@ -173,7 +173,7 @@ void read_outline(const Section& section, const city::Plan& plan, mesh::Station&
   city::Ring closed = ring;
   closed.push_back(ring[0]);
   if (!city::encloses(ring, {0, 0})) check_crosses(section, "outline", closed, plan);
-  const Point middle = city::at_level(city::deepest_point(ring), 0),
+  const Point middle = city::at_level(city::deepest_point(ring, plan.size), 0),
               half = station.wall * city::along_longest_edge(ring);
   std::tie(station.from, station.to) = std::pair(city::in_plan(middle - half), city::in_plan(middle + half));
 }

@@ -85,6 +85,7 @@ DryRun dry_run(const parallel::Communicator& comm, const Case& input, Refinement
       std::exchange(part.bounds, mesh::tiled_bounds(part.bounds, tiles));  // For messages.
   check_sources(comm, first, part);
   locate_receivers(comm, first, part);
+  check_box_meets_bounds(input, part);
   part.bounds = own;
   if (tiles == first.mesh.tile) check_outputs(comm, first, found.problem);
   found.problem.sources = first.sources;

@@ -102,7 +102,8 @@ void read_geometry(const Section& top, Case& input) {
     read_ground(top, section, input);
   }
   input.mesh.refine = section.integer("refine", {0, 8}, 0);
-  input.mesh.refine_to = section.optional_number("refine_to", keys::frequency_range);
+  input.mesh.refine_to = section.optional_number("refine_to", {0, keys::frequency_range.high, "Hz"});
+  if (input.mesh.refine_to == 0) input.mesh.refine_to.reset();
   const std::vector<double> tile = section.numbers("tile", 2, 2, {1, 10000}, {1, 1});
   input.mesh.tile = {static_cast<int>(tile[0]), static_cast<int>(tile[1])};
   if (!std::ranges::equal(tile, input.mesh.tile)) section.fail("tile", "must be two whole numbers.");

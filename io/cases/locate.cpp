@@ -98,17 +98,27 @@ void check_rackings(const parallel::Communicator& comm, const Case& input, const
   }
 }
 
-void check_box(const parallel::Communicator& comm, const Case& input, const mesh::Part& part) {
-  if (!input.snapshots.box ||
-      comm.sum(std::int64_t{std::ssize(mesh::elements_within(part, *input.snapshots.box))}) > 0)
-    return;
+[[noreturn]] void refuse_box(const Case& input, const mesh::Part& part) {
   throw InputError(
       "{}: output.box holds the centre of no element. The model reaches from {} to {}. Move or enlarge the "
       "box.",
       input.name, mesh::to_text(part.origin + part.bounds.min), mesh::to_text(part.origin + part.bounds.max));
 }
 
+void check_box(const parallel::Communicator& comm, const Case& input, const mesh::Part& part) {
+  if (input.snapshots.box &&
+      comm.sum(std::int64_t{std::ssize(mesh::elements_within(part, *input.snapshots.box))}) == 0)
+    refuse_box(input, part);
+}
+
 }  // namespace
+
+void check_box_meets_bounds(const Case& input, const mesh::Part& part) {
+  if (const std::optional<mesh::Bounds>& box = input.snapshots.box;
+      box && (std::ranges::min(box->max - part.origin - part.bounds.min) <= 0 ||
+              std::ranges::min(part.origin + part.bounds.max - box->min) <= 0))
+    refuse_box(input, part);
+}
 
 std::vector<Point> locate_receivers(const parallel::Communicator& comm, const Case& input,
                                     const mesh::Part& part) {

@@ -210,6 +210,11 @@ mesh::Piece make_piece(const parallel::Communicator& comm, const Case& input, Wa
   mesh::Structures& found = structures != nullptr ? *structures : unwanted;
   mesh::Piece piece = coarse_piece(comm, input, found, warnings);
   check_unrecorded_mesh(comm, input, piece, found);
+  if (input.mesh.tile != mesh::Counts{1, 1}) {
+    const auto [min, max] = mesh::bounds_of_all(comm, piece.mesh);
+    if (found.tile_size == mesh::Point2{})
+      found.tile_size = {(max[0] - min[0]) / input.mesh.tile[0], (max[1] - min[1]) / input.mesh.tile[1]};
+  }
   return refined(comm, input, found, std::move(piece));
 }
 

@@ -28,7 +28,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tunnel, name, axis, diameter, lining, sides, 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Station, name, from, to, width, bottom, top, wall, floors, slab, columns,
                                    column, material, outline)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Structures, buildings, omitted, others, kept, guessed_heights, outside,
-                                   map_area, crs, piles, tunnels, stations)
+                                   map_area, crs, piles, tunnels, stations, tile_size)
 
 }  // namespace mesh
 }  // namespace kaname
@@ -66,6 +66,7 @@ mesh::Structures structures_of(const Case& input, nlohmann::json json) {
   // A mesh of version 2 has none of these.
   json.emplace("others", nlohmann::json::array());
   json.emplace("outside", 0);
+  json.emplace("tile_size", mesh::Point2{});
   for (nlohmann::json& station : json.at("stations")) station.emplace("outline", nlohmann::json::array());
   for (nlohmann::json& building : json.at("buildings")) {
     building.emplace("basements", 0);

@@ -41,15 +41,19 @@ class BuildingReader {
   void read_object(xmlNode* node) {
     const std::size_t own = objects.size();
     objects.emplace_back().tags.add("id", attribute(node, "id"));
+    xmlNode* highest = nullptr;  // Version 3 may give the heights of the eaves and of the ridge.
     for_children(node, [&](xmlNode* child, std::string_view name) {
       if (name == "consistsOfBuildingPart" || name == "buildingPart") {
         for_children(child, [&](xmlNode* part, std::string_view) { read_object(part); });
       } else if (name.starts_with("lod") || name == "boundedBy" || name == "boundary") {
         read_geometry(child, objects[own], {});
+      } else if (name == "height" && value_of(child) > 0) {
+        if (highest == nullptr || value_of(child) > value_of(highest)) highest = child;
       } else if (!text::is_one_of(name, {"address", "appearance"}) && !is_fitting(name)) {
         read_attributes(child, objects[own].tags);
       }
     });
+    if (highest != nullptr) read_attributes(highest, objects[own].tags);
   }
 
   std::vector<CityObject> objects;
@@ -77,6 +81,12 @@ class BuildingReader {
     tags.add(name, taken(xmlNodeGetContent(node)));
     const std::string unit = attribute(node, "uom");
     tags.add(name + "_uom", std::string_view(unit).substr(unit.find_last_of(":/#") + 1));
+  }
+
+  static double value_of(xmlNode* height) {
+    Tags tags;
+    read_attributes(height, tags);
+    return parse_length(tags.text("measuredHeight"), 1).value_or(0);
   }
 
   void read_geometry(xmlNode* node, CityObject& object, Context context) {

@@ -7,7 +7,9 @@ namespace {
 
 /// Smaller parts are dormers, chimneys and porches, and parts whose heights are nearer than this are one.
 constexpr double least_wing = 30, like_height = 0.25;
-/// A part that starts higher above the building's lowest point stands on another.
+/// A small part that is over twice as tall as its neighbour is a tower, unless it is smaller than this.
+constexpr double least_tower = 10;
+/// A part that starts higher above the foot of one beneath it stands on that.
 constexpr double raised = 5;
 
 /// The lowest and the highest point of the coarsest solid.
@@ -52,6 +54,20 @@ Shape plan_of(const CityObject& object) {
       (solid != object.detail_to_facets.end() ? solid : object.detail_to_facets.begin())->second);
 }
 
+/// The level from which the part is carried by those others that state a height, as basements do not.
+double foot_of(const Mass& part, const std::vector<CityObject>& objects,
+               const std::vector<std::optional<double>>& heights) {
+  const double own = levels_of(objects[part.object]).value().first;
+  double foot = own;
+  for (std::size_t k = 0; k < objects.size(); ++k) {
+    const auto levels = heights[k] ? levels_of(objects[k]) : std::nullopt;
+    if (levels && levels->first < std::min(foot, own - raised) &&
+        (part.plan - plan_of(objects[k])).area() < part.plan.area() / 2)
+      foot = levels->first;
+  }
+  return foot;
+}
+
 std::vector<Mass> parts_of(const std::vector<CityObject>& objects,
                            const std::vector<std::optional<double>>& heights) {
   double base = HUGE_VAL;
@@ -62,7 +78,11 @@ std::vector<Mass> parts_of(const std::vector<CityObject>& objects,
     const auto levels = levels_of(objects[k]);
     if (k == 0 && !levels && !parts.empty()) continue;  // It is only the outline of its parts.
     Mass part{k, plan_of(objects[k]), heights[k]};
-    if (levels && (!part.height || levels->first > base + raised)) part.height = levels->second - base;
+    if (levels && !part.height) {
+      part.height = levels->second - base;
+    } else if (levels && levels->first > base + raised) {
+      *part.height += levels->first - foot_of(part, objects, heights);
+    }
     if (!part.height) part.height = heights[0];
     if (part.plan.area() > 0) parts.push_back(part);
   }
@@ -79,7 +99,8 @@ std::vector<Mass> masses_of(const std::vector<CityObject>& objects,
   for (const Mass& part : parts_of(objects, heights)) {
     const auto takes_it_in = [&](const Mass& mass) {
       const double own = mass.height.value_or(0), other = part.height.value_or(own);
-      return (part.plan.area() < least_wing || std::abs(other - own) <= like_height * own) &&
+      return (part.plan.area() < (other > 2 * own ? least_tower : least_wing) ||
+              std::abs(other - own) <= like_height * own) &&
              mass.plan.distance(part.plan) < touching;
     };
     if (const auto host = std::ranges::find_if(masses, takes_it_in); host != masses.end()) {

@@ -43,7 +43,7 @@ class Output {
 /// Histories, spectra and measures of the receivers and of the input motion.
 std::unique_ptr<Output> make_receivers(const Run& run, const std::vector<Point>& positions);
 std::unique_ptr<Output> make_buildings(const Run& run, const mesh::Structures& structures);
-std::unique_ptr<Output> make_racking(const Run& run, const std::vector<mesh::Station>& stations);
+std::unique_ptr<Output> make_racking(const Run& run, const mesh::Structures& structures);
 std::unique_ptr<Output> make_sections(const Run& run, const std::vector<mesh::Tunnel>& tunnels);
 std::unique_ptr<Output> make_piles(const Run& run, const std::vector<mesh::Pile>& piles);
 /// Peak maps and snapshots, and the checks of the model and its strains.

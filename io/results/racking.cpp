@@ -17,9 +17,8 @@ namespace {
 using cases::Racking;
 
 /// At z = 0, halfway along as much of the station's axis as is in the model.
-Point middle_in_model(const mesh::Station& station, const mesh::Part& part) {
-  const Point min = part.origin + part.bounds.min;
-  const Point max = part.origin + part.bounds.max;
+Point middle_in_model(const mesh::Station& station, const mesh::Bounds& model) {
+  const Point min = model.min, max = model.max;
   const auto [first, last] = cases::clip_line(station.from, station.to, {min[0], min[1]}, {max[0], max[1]});
   const double share = first < last ? (first + last) / 2 : 0.5;
   // The axis of a box that a side cuts lengthwise may lie outside.
@@ -30,8 +29,8 @@ Point middle_in_model(const mesh::Station& station, const mesh::Part& part) {
 }
 
 /// Whether the station's width reaches through two opposite sides, and its length does not.
-bool passes_sideways(const mesh::Station& station, const mesh::Part& part) {
-  const Point min = part.origin + part.bounds.min, max = part.origin + part.bounds.max;
+bool passes_sideways(const mesh::Station& station, const mesh::Bounds& model) {
+  const Point min = model.min, max = model.max;
   const auto covers = [&](int axis, double from, double to) {
     const double rounding = 1e-9 * (max[axis] - min[axis]);
     return std::min(from, to) <= min[axis] + rounding && std::max(from, to) >= max[axis] - rounding;
@@ -43,12 +42,12 @@ bool passes_sideways(const mesh::Station& station, const mesh::Part& part) {
 }
 
 /// From roof to base slab, and then of each storey if there are several.
-void add_station(const mesh::Station& station, const Run& run, std::vector<Racking>& rackings) {
-  const mesh::Part& part = run.simulation.problem().part;
-  const Point middle = middle_in_model(station, part);
+void add_station(const mesh::Station& station, const mesh::Bounds& model, const Run& run,
+                 std::vector<Racking>& rackings) {
+  const Point middle = middle_in_model(station, model);
   const Point length{station.to[0] - station.from[0], station.to[1] - station.from[1], 0};
   // In a slice, a box's longer side is the one across its section.
-  const bool is_turned = run.input.defaults != cases::Defaults::of_0_1 && passes_sideways(station, part);
+  const bool is_turned = run.input.defaults != cases::Defaults::of_0_1 && passes_sideways(station, model);
   const Point across = is_turned ? length : cross(length, {0, 0, 1});
   const double unit = (across[0] + across[1] < 0 ? -1 : 1) / norm(across);
   const auto add = [&](const std::string& name, double top, double bottom) {
@@ -70,9 +69,15 @@ std::vector<Point> tops_and_bottoms(const Run& run, const std::vector<Racking>& 
 }
 
 /// The case's own, and those of the stations that the mesh has a place for. Collective.
-std::vector<Racking> list_rackings(const Run& run, const std::vector<mesh::Station>& stations) {
+std::vector<Racking> list_rackings(const Run& run, const mesh::Structures& structures) {
   std::vector<Racking> wanted = run.input.rackings;
-  for (const mesh::Station& station : stations) add_station(station, run, wanted);
+  const mesh::Part& part = run.simulation.problem().part;
+  mesh::Bounds first_tile{part.origin + part.bounds.min, part.origin + part.bounds.max};
+  for (const int axis : {0, 1}) {
+    if (structures.tile_size[axis] > 0)
+      first_tile.max[axis] = first_tile.min[axis] + structures.tile_size[axis];
+  }
+  for (const mesh::Station& station : structures.stations) add_station(station, first_tile, run, wanted);
   const dynamics::MotionGauges trial(run.simulation.state(), tops_and_bottoms(run, wanted));
   std::vector<Racking> rackings;
   std::set<std::string> taken;
@@ -89,9 +94,9 @@ std::vector<Racking> list_rackings(const Run& run, const std::vector<mesh::Stati
 
 class Rackings : public Output {
  public:
-  Rackings(const Run& run, const std::vector<mesh::Station>& stations)
+  Rackings(const Run& run, const mesh::Structures& structures)
       : run_(run),
-        rackings_(list_rackings(run, stations)),
+        rackings_(list_rackings(run, structures)),
         gauges_(run.simulation.state(), tops_and_bottoms(run, rackings_)),
         files_(run.comm, run.folder, racking_histories, stems_of(rackings_)) {}
 
@@ -148,8 +153,8 @@ class Rackings : public Output {
 
 }  // namespace
 
-std::unique_ptr<Output> make_racking(const Run& run, const std::vector<mesh::Station>& stations) {
-  return std::make_unique<Rackings>(run, stations);
+std::unique_ptr<Output> make_racking(const Run& run, const mesh::Structures& structures) {
+  return std::make_unique<Rackings>(run, structures);
 }
 
 }  // namespace kaname::results

@@ -16,7 +16,7 @@ Recorder::Recorder(Run run, const std::vector<Point>& receivers, const mesh::Str
   run.cut_off = cut_off_.get();
   outputs_.push_back(make_receivers(run, receivers));
   outputs_.push_back(make_buildings(run, structures));
-  outputs_.push_back(make_racking(run, structures.stations));
+  outputs_.push_back(make_racking(run, structures));
   outputs_.push_back(make_sections(run, structures.tunnels));
   outputs_.push_back(make_piles(run, structures.piles));
   outputs_.push_back(make_fields(run, structures));

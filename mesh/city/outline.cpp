@@ -105,15 +105,21 @@ std::vector<Point2> grid_within(const Ring& ring, double spacing, double margin,
   return points;
 }
 
-Point2 deepest_point(const Ring& ring) {
+Point2 deepest_point(const Ring& ring, const Point2& size) {
   constexpr int lines = 48;
-  const auto [min, max] = prism_bounds(ring, 0, 0);
+  const Ring sides = rectangle({0, 0}, size);
+  auto [min, max] = prism_bounds(ring, 0, 0);
+  for (const int axis : {0, 1}) {
+    min[axis] = std::max(min[axis], 0.0);
+    max[axis] = std::min(max[axis], size[axis]);
+  }
   std::pair<double, Point2> best{0, ring[0]};
   for (int k = 0; k < lines * lines; ++k) {
     const auto [row, column] = std::div(k, lines);
     const Point2 at{std::lerp(min[0], max[0], 1.0 * column / lines),
                     std::lerp(min[1], max[1], 1.0 * row / lines)};
-    if (const double depth = distance_to_edges(ring, at); depth > best.first && encloses(ring, at))
+    if (const double depth = std::min(distance_to_edges(ring, at), distance_to_edges(sides, at));
+        depth > best.first && encloses(ring, at))
       best = {depth, at};
   }
   return best.second;

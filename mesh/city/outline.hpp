@@ -18,7 +18,7 @@ Point along_longest_edge(const Ring& ring);
 /// least `margin` from its edges. It stops once it has more than `most`.
 std::vector<Point2> grid_within(const Ring& ring, double spacing, double margin, std::size_t most);
 
-/// A point inside that is about as far from the edges as any.
-Point2 deepest_point(const Ring& ring);
+/// A point inside that is about as far from the edges, and from the sides of a model of that size, as any.
+Point2 deepest_point(const Ring& ring, const Point2& size);
 
 }  // namespace kaname::city

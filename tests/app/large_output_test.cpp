@@ -24,8 +24,9 @@ TEST_F(LargeOutput, ReceiversFromAFileAreThoseOfTheCase) {
 }
 
 TEST_F(LargeOutput, ASavedMeshComesWithAPictureThatReplacesOnlyItsOwn) {
-  EXPECT_THAT(succeed("mesh tiny.toml --set mesh.refine_to=12 --out m.h5", 2),
-              testing::AllOf(HasSubstr("refining"), HasSubstr("m.png or m.xdmf")));
+  EXPECT_THAT(
+      succeed("mesh tiny.toml --set mesh.refine_to=12 --out m.h5", 2),
+      testing::AllOf(HasSubstr("refining"), HasSubstr("m.png or m.xdmf"), HasSubstr("mesh.refine_to=0")));
   const std::string fine = text("m.png");
   EXPECT_TRUE(fine.starts_with("\x89PNG"));
   scratch.write("m.xdmf", "mine");
@@ -34,6 +35,34 @@ TEST_F(LargeOutput, ASavedMeshComesWithAPictureThatReplacesOnlyItsOwn) {
   EXPECT_THAT(again.err, HasSubstr("m.xdmf"));
   EXPECT_EQ(text("m.xdmf"), "mine");
   EXPECT_NE(text("m.png"), fine);
+}
+
+TEST_F(LargeOutput, APlanRefusesABoxBesideAllTiles) {
+  const Outcome plan = kaname(
+      "check tiny.toml --ranks 4 --set 'mesh.tile=[2,1]' --set output.fields_every=0.02 --set "
+      "'output.box={min=[900,0,-5],max=[990,9,0]}'");
+  EXPECT_EQ(plan.status, 2);
+  EXPECT_THAT(plan.err, HasSubstr("output.box"));
+}
+
+TEST_F(LargeOutput, RackingIsTakenInTheFirstTileAlsoOfASavedMesh) {
+  scratch.write("slice.toml", R"(
+    material.rock = { vs = 700, poisson = 0.3, density = 2000 }
+    ground = { size = [10, 30], layers = [{ material = "rock", thickness = 10 }] }
+    box = [{ material = "rock", min = [-1, 5, -8], max = [11, 25, -2], wall = 2 }]
+    mesh = { size = 10, tile = [2, 1] }
+    motion = { kind = "outcrop", synthetic = { pga = 1, duration = 4 } }
+    time = { step = 0.01, duration = 0.03 })");
+  succeed("mesh slice.toml --out m.h5");
+  const auto racking = [&](const std::string& folder, const std::string& options) {
+    succeed(fmt::format("run slice.toml --out {} {}", folder, options));
+    const std::string table = text(folder + "/racking.csv");
+    return table.substr(0, table.find(",4,"));
+  };
+  const std::string alone = racking("a", "--set 'mesh.tile=[1,1]'");
+  EXPECT_THAT(alone, testing::EndsWith(",5,15"));
+  EXPECT_EQ(racking("b", ""), alone);
+  EXPECT_EQ(racking("c", "--set mesh.file=m.h5 --set 'mesh.tile=[1,1]'"), alone);
 }
 
 }  // namespace

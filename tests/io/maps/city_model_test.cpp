@@ -97,6 +97,27 @@ TEST_F(CityModel, ATowerStandsApartFromItsPodiumButADormerDoesNot) {
               ElementsAre(HasSubstr("none has no outline"), HasSubstr("broken has no outline")));
 }
 
+TEST_F(CityModel, StatedHeightsHoldOverBasementsOnSlopesAndInSpires) {
+  const auto stated = [](double height) {
+    return fmt::format("<b:measuredHeight>{}</b:measuredHeight>", height);
+  };
+  const auto to_edge = [](double height) {
+    return fmt::format("<b:height><b:Height><b:value uom='m'>{}</b:value></b:Height></b:height>", height);
+  };
+  const Footprints found = read_files({city_gml(
+      building("cellar",
+               part(stated(20) + solid({5, 5}, {25, 25}, 0, 20)) + part(solid({5, 5}, {25, 25}, -10, 0))) +
+      building("slope", part(stated(9) + solid({30, 5}, {40, 25}, 0, 9)) +
+                            part(stated(9) + solid({40, 5}, {50, 25}, 6, 15))) +
+      building("church", part(stated(8) + solid({5, 40}, {25, 55}, 0, 8)) +
+                             part(stated(60) + solid({25, 40}, {30, 45}, 0, 60))) +
+      building("stack", part(stated(10) + solid({60, 5}, {90, 35}, 0, 10)) +
+                            part(stated(30) + solid({60, 5}, {75, 35}, 10, 40))) +
+      building("gable", to_edge(6) + to_edge(14) + to_edge(10) + solid({60, 60}, {80, 80}, 0, 13)))});
+  EXPECT_THAT(heights(found), testing::UnorderedElementsAre("cellar 20", "slope 9", "church 8", "church 60",
+                                                            "stack 10", "stack 40", "gable 14"));
+}
+
 TEST_F(CityModel, CityJsonGivesTheSameBuildingWholeOrLineByLine) {
   const std::string header =
       R"({"type":"CityJSON","version":"2.0","transform":{"scale":[0.5,0.5,1],"translate":[10,20,40]},)"
@@ -109,7 +130,8 @@ TEST_F(CityModel, CityJsonGivesTheSameBuildingWholeOrLineByLine) {
       read_files({city_gml(building("a", solid({10, 20}, {30, 30}, 40, 48)))}).features.at(0).pieces.at(0);
   const std::string lines =
       header + "\"CityObjects\":{},\"vertices\":[]}\n{\"type\":\"CityJSONFeature\"," + objects + "\r\n";
-  for (const std::string& text : {"\xEF\xBB\xBF" + header + objects, lines}) {
+  const std::string whole = "\xEF\xBB\xBF" + header + objects;
+  for (const std::string& text : {whole, lines}) {
     const Footprints found = read_files({text});
     ASSERT_THAT(heights(found), ElementsAre("a 8"));
     EXPECT_EQ(found.features[0].year, 1990);

@@ -3,6 +3,7 @@
 
 #include "core/random.hpp"
 #include "mesh/city/boreholes.hpp"
+#include "mesh/city/outline.hpp"
 #include "tests/mesh/city/site.hpp"
 
 namespace kaname::city {
@@ -119,6 +120,8 @@ TEST_F(Geometry, AComplexOfAnyOutlineHasItsFloorsAndColumnsAndPilesPassThroughIt
   };
   EXPECT_THAT(with("[[4,4],[30,20],[30,4],[4,20]]"), refuses("station.0.outline", "crosses"));
   EXPECT_THAT(with("[[4,4],[30,4],[30,20],[18,5],[4,20]]"), refuses("station.0.wall", "no void"));
+  const Ring hook{{10, 20}, {50, 20}, {50, 0}, {90, 0}, {90, 28}, {10, 28}};
+  EXPECT_NEAR(deepest_point(hook, {40, 30})[1], 24, 0.5);
   EXPECT_NO_THROW(with("[[4,4],[30,4],[30,19.8],[29.8,20],[4,20]]")());
 }
 

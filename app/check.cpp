@@ -44,7 +44,7 @@ struct Findings : cases::DryRun {
   std::int64_t elements() const { return quality.elements(); }
   /// Over all ranks.
   std::int64_t memory_bytes() const {
-    return std::llround(std::min(study::model_bytes(input, quality) + 32e6 * ranks, 9e18));
+    return std::llround(std::min(study::model_bytes(input, quality) + study::program_bytes * ranks, 9e18));
   }
 
   /// The host keeps the mesh and its numbering, and a GPU needs room for its driver.

@@ -96,9 +96,9 @@ double model_bytes(const cases::Case& input, const mesh::Quality& quality) {
 }
 
 double bytes_per_rank(const cases::Case& input, const mesh::Quality& quality, int ranks) {
-  constexpr double program = 32e6, city_libraries = 80e6;
+  constexpr double city_libraries = 80e6;
   const double shared = (1 - 1.0 / ranks) * 3 / std::cbrt(std::max(1.0, 1.0 * quality.elements() / ranks));
-  return program + (input.mesh.city ? city_libraries : 0) +
+  return program_bytes + (input.mesh.city ? city_libraries : 0) +
          (1 + shared) * model_bytes(input, quality) / ranks;
 }
 

@@ -6,6 +6,9 @@
 /// What a run will take, by arithmetic. The constants are fitted to measured runs.
 namespace kaname::study {
 
+/// A rank's size before it has a model.
+inline constexpr double program_bytes = 32e6;
+
 /// Over all ranks, without the program itself.
 double model_bytes(const cases::Case& input, const mesh::Quality& quality);
 

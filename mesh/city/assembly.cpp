@@ -11,8 +11,6 @@
 namespace kaname::city {
 namespace {
 
-constexpr double same_level = 1e-7;
-
 mesh::Bounds bounds_around(std::span<const Point> points, double margin) {
   const mesh::Bounds tight = mesh::bounds_of_points(points);
   const Point room{margin, margin, margin};

@@ -7,7 +7,7 @@
 namespace kaname::city {
 namespace {
 
-constexpr double level_tolerance = 1e-7, clearance = 0.01;
+constexpr double clearance = 0.01;
 constexpr int no_cell = -1;
 
 /// The loops of some faces, to be found by their place.
@@ -127,15 +127,15 @@ class PostSetter {
     // Off the axis, which may well lie over the edge of a tunnel's facet.
     for (const Level& level :
          crossings({post.at[0] + 0.0123 * post.radius, post.at[1] + 0.0371 * post.radius})) {
-      if (level.z < post.bottom - level_tolerance) {
+      if (level.z < post.bottom - same_level) {
         levels[0].cell_above = level.cell_above;
-      } else if (level.z <= post.bottom + level_tolerance) {
+      } else if (level.z <= post.bottom + same_level) {
         levels[0] = level;
-      } else if (level.z <= post.top + level_tolerance) {
+      } else if (level.z <= post.top + same_level) {
         levels.push_back(level);
       }
     }
-    if (levels.back().z < post.top - level_tolerance) levels.push_back({post.top});
+    if (levels.back().z < post.top - same_level) levels.push_back({post.top});
     return levels;
   }
 

@@ -4,6 +4,9 @@
 
 namespace kaname::city {
 
+/// Heights that differ by less, in metres, are one.
+inline constexpr double same_level = 1e-7;
+
 /// Adds a copy of a polygon at a level, and gives its loops.
 Complex::Face add_outline(Complex& complex, const Polygon& polygon, double z);
 /// Gives the new face's number.

@@ -80,6 +80,13 @@ Piece join(Lots lots, std::vector<std::string> material_names) {
   return piece;
 }
 
+Piece marked_part(const Piece& piece, const std::vector<bool>& is_marked) {
+  Lots lots = pack(piece, std::vector<std::int32_t>(is_marked.begin(), is_marked.end()));
+  lots.vertices.erase(0);
+  lots.elements.erase(0);
+  return join(std::move(lots), piece.mesh.material_names);
+}
+
 Piece migrate(const parallel::Communicator& comm, Piece piece,
               std::span<const std::int32_t> element_to_rank) {
   if (comm.size() == 1) return piece;

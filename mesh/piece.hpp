@@ -39,6 +39,9 @@ Bounds bounds_of_all(const parallel::Communicator& comm, const Mesh& mesh);
 /// One piece of all the lots, in which vertices of one id are one.
 Piece join(Lots lots, std::vector<std::string> material_names);
 
+/// The elements that are marked, with their ids and their vertices.
+Piece marked_part(const Piece& piece, const std::vector<bool>& is_marked);
+
 /// Sends each element to its rank. Collective.
 Piece migrate(const parallel::Communicator& comm, Piece piece, std::span<const std::int32_t> element_to_rank);
 

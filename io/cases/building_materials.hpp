@@ -1,6 +1,5 @@
 #pragma once
 
-#include "mesh/mesh.hpp"
 #include "mesh/structures.hpp"
 #include "solver/materials/material.hpp"
 
@@ -10,8 +9,5 @@ namespace kaname::cases {
 /// one for each building.
 std::vector<materials::Material> added_materials(const mesh::Structures& structures,
                                                  const materials::DampingBand& band);
-
-/// Sets each building's `vs` so that its elements, on a fixed base, have its period. Throws InputError.
-void tune_periods(const mesh::Mesh& mesh, std::vector<mesh::Building>& buildings);
 
 }  // namespace kaname::cases

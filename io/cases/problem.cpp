@@ -12,6 +12,7 @@
 #include "io/cases/seed.hpp"
 #include "io/cases/sides.hpp"
 #include "io/cases/structures.hpp"
+#include "io/cases/tuning.hpp"
 #include "io/cases/unrecorded_mesh.hpp"
 #include "mesh/balance.hpp"
 #include "mesh/enlarge.hpp"
@@ -215,7 +216,13 @@ mesh::Piece make_piece(const parallel::Communicator& comm, const Case& input, Wa
     if (found.tile_size == mesh::Point2{})
       found.tile_size = {(max[0] - min[0]) / input.mesh.tile[0], (max[1] - min[1]) / input.mesh.tile[1]};
   }
-  return refined(comm, input, found, std::move(piece));
+  if (!input.mesh.is_refined() || found.buildings.empty() || input.defaults == Defaults::of_0_1)
+    return refined(comm, input, found, std::move(piece));
+  const Retuning retuning(comm, piece, found.buildings);
+  piece = refined(comm, input, found, std::move(piece));
+  input.mesh.tell("tuning the buildings again");
+  retuning.apply(piece, found.buildings);
+  return piece;
 }
 
 std::vector<double> refined_sizes(const Case& input, const mesh::Structures& structures) {

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "core/error.hpp"
-#include "io/cases/building_materials.hpp"
 #include "io/cases/structures.hpp"
+#include "io/cases/tuning.hpp"
 #include "io/meshes/mesh_file.hpp"
 #include "io/meshes/own_mesh.hpp"
 #include "mesh/city/build.hpp"

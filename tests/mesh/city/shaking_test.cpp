@@ -93,6 +93,24 @@ TEST_F(Shaking, EachEndOfAGentleSlopeMovesAsItsOwnColumn) {
 
 using ParallelCity = Shaking;
 
+TEST_F(ParallelCity, ARefinedBuildingIsTunedAsIfItHadBeenMeshedFinely) {
+  write_map({block({10, 8}, {22, 22}, R"("height": 15)"), block({26, 8}, {34, 20}, R"("height": 9)")});
+  const auto speeds = [&](const Communicator& comm, const cases::Overrides& overrides) {
+    std::vector<std::string> warnings;
+    mesh::Structures found;
+    cases::make_piece(comm, parse(on_rock, overrides), warnings, &found);
+    return std::array{found.buildings.at(0).vs, found.buildings.at(1).vs};
+  };
+  const Communicator self = Communicator::self();
+  const auto coarse = speeds(self, {}), fine = speeds(self, {"mesh.size=3"});
+  const auto refined = speeds(Communicator::world(), {"mesh.refine=2"});
+  EXPECT_EQ(refined, speeds(self, {"mesh.refine=2"}));
+  for (const int k : {0, 1}) {
+    EXPECT_LT(measured("coarse over fine", coarse[k] / fine[k]), 0.985);
+    EXPECT_NEAR(measured("refined over fine", refined[k] / fine[k]), 1, 0.005);
+  }
+}
+
 TEST_F(ParallelCity, StructuresSurviveASavedMeshAndNewMaterials) {
   const Communicator comm = Communicator::world();
   write_map({block({8, 8}, {18, 22}, R"("name": "有楽町", "height": 12)"), block({30, 8}, {32, 10})});

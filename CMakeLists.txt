@@ -10,6 +10,7 @@ set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME program)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 option(KANAME_TESTS "Build the tests" ON)
+option(KANAME_PYTHON "Build the Python package" OFF)
 option(KANAME_WARNINGS_AS_ERRORS "Fail the build on a warning in the source" OFF)
 set(KANAME_ARCH_FLAGS "-march=native" CACHE STRING "Compiler flags that choose the processor")
 set(KANAME_BACKEND "" CACHE STRING "A backend that Kokkos must have: OPENMP or CUDA")
@@ -58,6 +59,9 @@ add_executable(kaname-launcher EXCLUDE_FROM_ALL app/launcher/main.cpp)
 target_link_libraries(kaname-launcher PRIVATE kaname_warnings -static)
 set_target_properties(kaname-launcher PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 include(cmake/city.cmake)
+if(KANAME_PYTHON)
+  include(cmake/python.cmake)
+endif()
 
 # On Fugaku, GCC's programs get large pages only from Fujitsu's allocator.
 find_library(KANAME_LARGE_PAGES mpg PATHS /opt/FJSVxos/mmm/lib64 NO_DEFAULT_PATH)

@@ -10,9 +10,10 @@
 namespace kaname::app {
 
 std::vector<Option> CaseArguments::options(std::vector<Option> others) {
-  others.insert(others.begin(),
-                {{.name = "CASE", .target = &path, .help = "The case file", .required = true},
-                 {"--set", &overrides, "Overrides a key of the case; may be repeated", "section.key=value"}});
+  others.insert(
+      others.begin(),
+      {{.name = "CASE", .target = &path, .help = "The case file, or - for standard input", .required = true},
+       {"--set", &overrides, "Overrides a key of the case; may be repeated", "section.key=value"}});
   return others;
 }
 

@@ -9,10 +9,9 @@
 namespace kaname::app {
 namespace {
 
+using records::quantity_names;
+using records::sensor_names;
 using results::Json;
-
-constexpr std::array<const char*, 3> sensor_names{"unknown", "surface", "borehole"};
-constexpr std::array<const char*, 3> quantity_names{"acceleration", "velocity", "displacement"};
 
 Json or_null(std::optional<double> value) { return value ? Json(*value) : Json(); }
 

@@ -4,7 +4,6 @@
 
 #include "app/commands.hpp"
 #include "app/stop.hpp"
-#include "core/error.hpp"
 #include "io/results/progress.hpp"
 
 namespace kaname::app {
@@ -29,32 +28,22 @@ class Run : public Command {
 
   void run(const Communicator& comm) const override {
     const StopRule rule(wall_time_.empty() ? std::nullopt : std::optional(parse_wall_time(wall_time_)));
-    const std::filesystem::path path =
-        out_.empty() ? "results" / std::filesystem::path(case_.path).stem() : std::filesystem::path(out_);
+    const cases::CaseText written = cases::load_case(comm, case_.path);
+    const std::filesystem::path name = written.file.empty() ? "case" : written.file.stem();
+    const std::filesystem::path path = out_.empty() ? "results" / name : std::filesystem::path(out_);
     // Under mpirun, standard output is a terminal even when it ends up in a file; standard error is not.
     const bool is_terminal = isatty(STDOUT_FILENO) != 0 && isatty(STDERR_FILENO) != 0;
     const auto stop = [&](double step, double checkpoint) { return rule.reason(comm, step, checkpoint); };
-    const std::optional<results::Summary> summary =
-        run::run(comm, case_.path, case_.overrides,
-                 {path, resume_, overwrite_, profile_, say, warn, is_terminal, stop});
-    if (summary) return tell_outcome(*summary, path.string());
-    say(fmt::format("The run has already finished. The results are in {}\n", path.string()));
+    const std::optional<results::Summary> summary = run::run(
+        comm, written, case_.overrides, {path, resume_, overwrite_, profile_, say, warn, is_terminal, stop});
+    if (summary) run::check_finished(*summary, path);
+    say(fmt::format("{}. The results are in {}\n",
+                    summary ? "Finished in " + results::duration_text(summary->total_seconds)
+                            : "The run has already finished",
+                    path.string()));
   }
 
  private:
-  static void tell_outcome(const results::Summary& summary, const std::string& folder) {
-    if (summary.failure) {
-      throw SolutionError("{} The results up to that step are in {}", *summary.failure, folder);
-    }
-    if (summary.stop) {
-      throw ErrorOf<ExitStatus::stopped>(
-          "stopped {}, after step {} of {}. Go on with --resume. The results so far are in {}", *summary.stop,
-          summary.steps, summary.planned_steps, folder);
-    }
-    say(fmt::format("Finished in {}. The results are in {}\n", results::duration_text(summary.total_seconds),
-                    folder));
-  }
-
   CaseArguments case_;
   std::string out_;
   std::string wall_time_;

@@ -55,6 +55,7 @@ install(FILES ${PROJECT_BINARY_DIR}/kaname-config.cmake ${PROJECT_BINARY_DIR}/ka
         DESTINATION lib/cmake/kaname COMPONENT library)
 
 set(CPACK_GENERATOR DEB)
+set(CPACK_COMPONENTS_ALL program library)
 set(CPACK_PACKAGE_CONTACT "The kaname project" CACHE STRING "The maintainer that Debian packages name")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Earthquake simulation of ground, tunnels and buildings")
 set(CPACK_STRIP_FILES ON)

@@ -48,6 +48,9 @@ Environment::Environment() : owns_kokkos_(!Kokkos::is_initialized()) {
 
 Environment::~Environment() {
   if (owns_kokkos_) Kokkos::finalize();
+  int host_has_ended_mpi = 0;
+  MPI_Finalized(&host_has_ended_mpi);
+  if (host_has_ended_mpi != 0) return;
   MPI_Comm_free(&failure_channel_);
   if (owns_mpi_) MPI_Finalize();
 }
@@ -81,6 +84,11 @@ Environment::Launch Environment::read_launch() {
     if (number(size) > 0) return {size, number(size), number(rank)};
   }
   return {};
+}
+
+int Environment::launched_copies() {
+  const Launch launch = read_launch();
+  return launch.variable != nullptr ? launch.copies : 0;
 }
 
 bool Environment::is_stray_copy() const {

@@ -29,6 +29,9 @@ class Environment {
   /// other; otherwise the failure is this rank's alone, and the whole job is aborted with `status`.
   void report_failure(const std::string& message, ExitStatus status) const;
 
+  /// How many copies of the program a launcher has started; 0 if there was none. Only before MPI starts.
+  static int launched_copies();
+
   /// The name of the Kokkos execution space that kernels run on.
   static std::string backend();
 

@@ -75,6 +75,17 @@ if(TARGET trilinos_kokkoscore AND NOT CMAKE_CROSSCOMPILING)
   endforeach()
 endif()
 
+# The package is installed from this build as a wheel would install it, for an environment of scripts/test.
+if(KANAME_PYTHON)
+  set(site ${PROJECT_BINARY_DIR}/python-site)
+  add_test(NAME python_install COMMAND ${CMAKE_COMMAND} --install ${PROJECT_BINARY_DIR} --component python --prefix ${site})
+  add_test(NAME python COMMAND ${PROJECT_SOURCE_DIR}/build/test-python/bin/python -B -m unittest discover
+           -s ${CMAKE_CURRENT_SOURCE_DIR}/python -p *_test.py)
+  set_tests_properties(python_install PROPERTIES FIXTURES_SETUP python_package)
+  set_tests_properties(python PROPERTIES FIXTURES_REQUIRED python_package TIMEOUT 1200 ENVIRONMENT
+    "${mpi_environment};KANAME_BUILD=${PROJECT_BINARY_DIR};PYTHONPATH=${site}:${CMAKE_CURRENT_SOURCE_DIR}/product;MPLBACKEND=Agg")
+endif()
+
 # Open MPI's jobs remove the session folder that they share, so one that is starting may lose it.
 get_property(all_tests DIRECTORY PROPERTY TESTS)
 foreach(test IN LISTS all_tests)

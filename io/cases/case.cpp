@@ -1,9 +1,11 @@
 #include "io/cases/case.hpp"
 
 #include <cmath>
+#include <iostream>
 
 #include "core/error.hpp"
 #include "core/file.hpp"
+#include "core/input_files.hpp"
 #include "io/cases/outputs.hpp"
 #include "io/cases/solver_keys.hpp"
 #include "io/cases/tables.hpp"
@@ -19,6 +21,13 @@ std::string read_once(const parallel::Communicator& comm, const std::filesystem:
   std::string text;
   comm.on_root([&] { text = read_file(path, max_case_bytes); });
   comm.broadcast(text);
+  return text;
+}
+
+std::string read_standard_input() {
+  std::string text(max_case_bytes + 1, '\0');
+  text.resize(std::cin.read(text.data(), std::ssize(text)).gcount());
+  if (text.size() > max_case_bytes) throw InputError("a case may have at most {} bytes.", max_case_bytes);
   return text;
 }
 
@@ -80,7 +89,22 @@ Case read_case(const std::filesystem::path& path, const Overrides& overrides) {
 
 Case read_case(const parallel::Communicator& comm, const std::filesystem::path& path,
                const Overrides& overrides, Defaults usual) {
-  return parse_together(comm, read_once(comm, path), path.parent_path(), overrides, path.string(), usual);
+  return parse_case(comm, load_case(comm, path), overrides, usual);
+}
+
+CaseText load_case(const parallel::Communicator& comm, const std::filesystem::path& path) {
+  if (path != "-") return {read_once(comm, path), path};
+  CaseText written;
+  comm.on_root([&] { written.text = read_standard_input(); });
+  comm.broadcast(written.text);
+  return written;
+}
+
+Case parse_case(const parallel::Communicator& comm, const CaseText& written, const Overrides& overrides,
+                Defaults usual) {
+  if (comm.is_root()) InputFiles::note(written.file);
+  return parse_together(comm, written.text, written.file.parent_path(), overrides,
+                        written.file.empty() ? "case" : written.file.string(), usual);
 }
 
 std::string case_as_run(const Case& input, int steps, const multigrid::Settings& settings) {

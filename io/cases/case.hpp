@@ -152,6 +152,20 @@ Case read_case(const std::filesystem::path& path, const Overrides& overrides = {
 Case read_case(const parallel::Communicator& comm, const std::filesystem::path& path,
                const Overrides& overrides = {}, Defaults usual = latest_defaults);
 
+/// A case as it was written.
+struct CaseText {
+  std::string text;
+  std::filesystem::path
+      file;  ///< Empty if it has none. Its paths are then relative to the working directory.
+};
+
+/// Reads a file once, for all ranks; `-` is the root's standard input. Collective.
+CaseText load_case(const parallel::Communicator& comm, const std::filesystem::path& path);
+
+/// `read_case` for one that is loaded already. Collective.
+Case parse_case(const parallel::Communicator& comm, const CaseText& written, const Overrides& overrides = {},
+                Defaults usual = latest_defaults);
+
 /// A case file that repeats the run from any folder.
 std::string case_as_run(const Case& input, int steps, const multigrid::Settings& settings);
 

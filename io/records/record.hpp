@@ -11,6 +11,8 @@ namespace kaname::records {
 
 enum class Sensor { unknown, surface, borehole };
 enum class Quantity { acceleration, velocity, displacement };
+inline constexpr std::array sensor_names{"unknown", "surface", "borehole"};
+inline constexpr std::array quantity_names{"acceleration", "velocity", "displacement"};
 
 /// One component of a record, as its file gives it.
 struct Channel {

@@ -27,16 +27,15 @@ void add_report(const parallel::Communicator& comm, const Options& options) {
 
 }  // namespace
 
-std::optional<results::Summary> run(const parallel::Communicator& comm,
-                                    const std::filesystem::path& case_file, const cases::Overrides& overrides,
-                                    const Options& options) {
+std::optional<results::Summary> run(const parallel::Communicator& comm, const cases::CaseText& written,
+                                    const cases::Overrides& overrides, const Options& options) {
   if (options.profile) parallel::time_phases_exactly();
   const parallel::PhaseCosts before = parallel::phase_costs();
   InputFiles inputs;
-  cases::Case input = cases::read_case(comm, case_file, overrides);
+  cases::Case input = cases::parse_case(comm, written, overrides);
   RunFolder folder(comm, options, !overrides.empty(), inputs);
   Job job(comm, options, folder, std::move(input),
-          [&](cases::Defaults defaults) { return cases::read_case(comm, case_file, overrides, defaults); });
+          [&](cases::Defaults defaults) { return cases::parse_case(comm, written, overrides, defaults); });
   if (!job.set_up()) {
     // A kill may have come between the summary and the report.
     bool has_report = std::filesystem::exists(options.folder / results::report_file);
@@ -57,6 +56,16 @@ std::optional<results::Summary> run(const parallel::Communicator& comm,
   });
   add_report(comm, options);
   return summary;
+}
+
+void check_finished(const results::Summary& summary, const std::filesystem::path& folder) {
+  if (summary.failure)
+    throw SolutionError("{} The results up to that step are in {}", *summary.failure, folder.string());
+  if (summary.stop) {
+    throw ErrorOf<ExitStatus::stopped>(
+        "stopped {}, after step {} of {}. Go on with --resume. The results so far are in {}", *summary.stop,
+        summary.steps, summary.planned_steps, folder.string());
+  }
 }
 
 }  // namespace kaname::run

@@ -30,8 +30,10 @@ struct Options {
 
 /// All that `kaname run` does. The summary says whether the run finished, stopped or failed; there is none if
 /// the run to be resumed had finished already. Throws InputError and OutputError. Collective.
-std::optional<results::Summary> run(const parallel::Communicator& comm,
-                                    const std::filesystem::path& case_file, const cases::Overrides& overrides,
-                                    const Options& options);
+std::optional<results::Summary> run(const parallel::Communicator& comm, const cases::CaseText& written,
+                                    const cases::Overrides& overrides, const Options& options);
+
+/// Throws the Error that ends `kaname run` if the run failed or was stopped.
+void check_finished(const results::Summary& summary, const std::filesystem::path& folder);
 
 }  // namespace kaname::run

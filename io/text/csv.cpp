@@ -43,6 +43,16 @@ std::size_t Csv::find(std::string_view column) const {
   throw InputError("{}: has no column '{}', so it is not as kaname wrote it.", name_, column);
 }
 
+std::vector<std::string> Csv::columns() const {
+  std::vector<std::string> names(columns_);
+  for (std::size_t k = 0; k < columns_; ++k) names[k] = unquoted(cell(k));
+  return names;
+}
+
+bool Csv::has_texts(std::string_view column) const {
+  return rows() > 0 && cell(columns_ + find(column)).starts_with('"');
+}
+
 std::vector<double> Csv::numbers(std::string_view column, double factor) const {
   const std::size_t first = columns_ + find(column);
   std::vector<double> values(rows());

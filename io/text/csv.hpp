@@ -15,6 +15,10 @@ class Csv {
 
   std::size_t rows() const { return (starts_.size() - 1) / columns_ - 1; }
 
+  std::vector<std::string> columns() const;
+  /// Whether its first cell is quoted, as every text is.
+  bool has_texts(std::string_view column) const;
+
   /// An empty cell gives NaN.
   std::vector<double> numbers(std::string_view column, double factor = 1) const;
   /// Without their quotes, or the mark that keeps a spreadsheet from taking them for formulas.

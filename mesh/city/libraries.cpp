@@ -31,7 +31,10 @@ const Interface& load(std::string_view name, std::string_view need, std::string_
         need, path.string(), dlerror(), packages);
   }
   void* const entry = library == nullptr ? nullptr : dlsym(library, "kaname_module");
-  if (entry == nullptr) throw InputError("{}, which does not load: {}. Build kaname again.", need, dlerror());
+  if (entry == nullptr) {
+    throw InputError("{}, which does not load: {}. Install it (on Debian, {}), or build kaname again.", need,
+                     dlerror(), packages);
+  }
   return *reinterpret_cast<const Interface* (*)()>(entry)();
 }
 

@@ -1,15 +1,6 @@
 #include "solver/region/networks.hpp"
 
-#include <array>
-
 namespace kaname::region {
-namespace {
-
-/// The names in a file of all but the region's.
-constexpr std::array<std::pair<const char*, ann::Network Networks::*>, 3> other_networks{
-    {{"zone", &Networks::zone}, {"rows", &Networks::rows}, {"degree", &Networks::degree}}};
-
-}  // namespace
 
 Networks load_networks(const parallel::Communicator& comm, const std::string& path) {
   Networks networks = built_in_networks();

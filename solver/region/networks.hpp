@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "ann/network.hpp"
 
 namespace kaname::region {
@@ -11,6 +13,10 @@ struct Networks {
   ann::Network rows;    ///< The effort of `multigrid::Placement`.
   ann::Network degree;  ///< Its mean over the region is the decimal logarithm of `region_degree_factor`.
 };
+
+/// The names in a file of all but the region's.
+inline constexpr std::array<std::pair<const char*, ann::Network Networks::*>, 3> other_networks{
+    {{"zone", &Networks::zone}, {"rows", &Networks::rows}, {"degree", &Networks::degree}}};
 
 Networks built_in_networks();
 

@@ -19,14 +19,14 @@ TEST(Run, IsACallThatCanBeStoppedAndResumed) {
       .tell = [&](const std::string& text) { heard += text; },
       .stop = [&](double,
                   double) { return ++asked == 3 ? std::optional<std::string>("now") : std::nullopt; }};
-  const results::Summary stopped = run(comm, file, {}, options).value();
+  const results::Summary stopped = run(comm, cases::load_case(comm, file), {}, options).value();
   EXPECT_EQ(stopped.stop, "now");
   EXPECT_EQ(stopped.steps, 2);
-  const results::Summary finished = run(comm, file, {}, options).value();
+  const results::Summary finished = run(comm, cases::load_case(comm, file), {}, options).value();
   EXPECT_EQ(finished.steps, finished.planned_steps);
   EXPECT_THAT(heard, testing::HasSubstr("Resuming from step 2"));
   EXPECT_TRUE(std::filesystem::exists(options.folder / "report.html"));
-  EXPECT_FALSE(run(comm, file, {}, options));
+  EXPECT_FALSE(run(comm, cases::load_case(comm, file), {}, options));
 }
 
 TEST(Run, RefusesACheckpointWhoseStructuresAreNestedDeeply) {
@@ -44,7 +44,7 @@ TEST(Run, RefusesACheckpointWhoseStructuresAreNestedDeeply) {
     archive.common("physics/mesh", sums);
     archive.common("physics/structures", structures);
   });
-  const auto resume = [&] { run(comm, scratch.write("tiny.toml", test::tiny_case), {}, options); };
+  const auto resume = [&] { run(comm, {std::string(test::tiny_case)}, {}, options); };
   EXPECT_THAT(resume, test::refuses("nested more than 16 deep"));
   EXPECT_THAT(resume, test::refuses("checkpoints/step-"));
 }

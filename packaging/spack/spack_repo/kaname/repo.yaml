@@ -1,0 +1,3 @@
+repo:
+  namespace: kaname
+  api: v2.0

@@ -99,7 +99,7 @@ std::string as_json(const Findings& found) {
                      {"median_shape", quality.median_shape},
                      {"poor_elements", quality.poor_elements}};
   json["buildings"] = buildings_json(found.structures);
-  json["footprints"] = building_list_json(found.structures);
+  json["footprints"] = building_list_json(found.structures, found.input.sticks.get());
   json["memory"] = {{"ranks", found.ranks}, {"estimated_bytes", found.memory_bytes()}};
   if (found.device_bytes > 0) {
     json["memory"]["device_bytes_per_rank"] = found.device_need();
@@ -138,7 +138,7 @@ std::string as_text(const Findings& found) {
     text += fmt::format("{:<20}{:>12}{:>14.4g}{:>14.4g}{:>14.4g}\n", found.input.materials[m].name,
                         share.elements, share.mean_size, share.max_size, found.frequency(m));
   }
-  text += buildings_text(found.structures);
+  text += buildings_text(found.structures, found.input.sticks.get());
   return text + soils_text(found.soils) + (found.plan ? found.plan->text() : "") +
          "\nThe case is ready to run.\n";
 }

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <map>
+
 #include "core/text.hpp"
 #include "mesh/city/plane.hpp"
 
@@ -18,6 +20,30 @@ double built_area(const mesh::Structures& structures) {
   return sum;
 }
 
+results::Json stick_json(const cases::StickDesign& design) {
+  const terms::Stick& stick = design.stick;
+  return {{"type", design.kind->type}, {"code", design.code},
+          {"assumed", design.assumed}, {"period", terms::Modes(stick).period},
+          {"mass", stick.mass()},      {"yield_force", stick.storeys[0].yield_force},
+          {"damping", stick.damping}};
+}
+
+std::string classes_text(const mesh::Structures& structures, const cases::StickSpec& sticks) {
+  std::map<std::string, std::array<int, 2>> class_to_counts;
+  for (const mesh::Building& building : structures.buildings) {
+    const cases::StickDesign design = cases::design_stick(sticks, building);
+    auto& [all, assumed] = class_to_counts[printable(design.kind->type) + " " + design.code];
+    ++all;
+    assumed += design.assumed.empty() ? 0 : 1;
+  }
+  std::string text;
+  for (const auto& [name, counts] : class_to_counts) {
+    text += fmt::format("{:<10}{} of {}, {} of them on an assumption\n", text.empty() ? "sticks" : "",
+                        counts[0], name, counts[1]);
+  }
+  return text;
+}
+
 }  // namespace
 
 results::Json buildings_json(const mesh::Structures& structures) {
@@ -27,7 +53,7 @@ results::Json buildings_json(const mesh::Structures& structures) {
           {"default_height", structures.guessed_heights}};
 }
 
-results::Json building_list_json(const mesh::Structures& structures) {
+results::Json building_list_json(const mesh::Structures& structures, const cases::StickSpec* sticks) {
   results::Json built = results::Json::array(), omitted = results::Json::array();
   for (const mesh::Building& one : structures.buildings) {
     built.push_back({{"id", one.id},
@@ -42,6 +68,7 @@ results::Json building_list_json(const mesh::Structures& structures) {
                      {"basements", one.basements},
                      {"year", one.year > 0 ? results::Json(one.year) : results::Json()},
                      {"structure", one.structure.empty() ? results::Json() : results::Json(one.structure)}});
+    if (sticks != nullptr) built.back()["stick"] = stick_json(cases::design_stick(*sticks, one));
   }
   for (const mesh::OmittedBuilding& one : structures.omitted) {
     omitted.push_back({{"id", one.id}, {"name", one.name}, {"reason", one.reason}, {"ignored", one.ignored}});
@@ -58,7 +85,7 @@ results::Json building_list_json(const mesh::Structures& structures) {
           {"outside", structures.outside}};
 }
 
-std::string buildings_text(const mesh::Structures& structures) {
+std::string buildings_text(const mesh::Structures& structures, const cases::StickSpec* sticks) {
   if (structures.buildings.empty() && structures.omitted.empty()) return {};
   std::string text = fmt::format(
       "\nbuildings {} kept, {} of them at the default height; {} skipped, {} ignored\n"
@@ -71,6 +98,7 @@ std::string buildings_text(const mesh::Structures& structures) {
     text += fmt::format("          {} other features are no buildings; --json lists them\n",
                         structures.others.size());
   }
+  if (sticks != nullptr) text += classes_text(structures, *sticks);
   for (const bool ignored : {false, true}) {
     for (const mesh::OmittedBuilding& one : structures.omitted) {
       if (one.ignored != ignored) continue;

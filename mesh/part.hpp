@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "mesh/mesh.hpp"
+#include "mesh/structures.hpp"
 #include "parallel/communicator.hpp"
 
 namespace kaname::mesh {
@@ -32,6 +33,23 @@ struct BoundaryFace {
 using Images = std::array<std::int64_t, 3>;
 inline constexpr Images no_images{-1, -1, -1};
 
+/// The top of a building's foundation, and any stick that stands on it in place of elements.
+struct Footing {
+  /// Whether its stick reaches through that z.
+  bool holds_level(double z) const { return roof > base && z > base && z <= roof + 1e-6; }
+
+  std::int64_t id = 0;  ///< That of its building in the first tile, and on through the others.
+  std::int32_t building = 0;
+  Polygon footprint;  ///< In the user's coordinates, like `base` and `roof`.
+  double base = 0;
+  double roof = 0;                         ///< The same as `base` where there is no stick.
+  std::vector<BoundaryFace> faces;         ///< This rank's.
+  bool is_own = false;                     ///< Whether no lower rank has any.
+  double area = 0;                         ///< Of all ranks' faces, like what follows.
+  Point2 centre{};                         ///< In the part's coordinates.
+  std::array<double, 3> second_moments{};  ///< Of xx, yy and xy about that.
+};
+
 /// All that one rank knows of the mesh. It may have no elements.
 struct Part {
   Mesh mesh;       ///< With positions relative to `origin`, and all the model's material names.
@@ -42,6 +60,7 @@ struct Part {
   std::vector<BoundaryFace> faces;
   std::vector<SideProfile> profiles;  ///< Only those that `faces` name; flat layers give one.
   std::vector<Images> vertex_images;  ///< Empty unless sides are tied.
+  std::vector<Footing> footings;      ///< Those that it has faces of.
 };
 
 /// Cuts the root's mesh with METIS, balancing elements weighted by their material's entry of

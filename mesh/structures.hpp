@@ -34,6 +34,9 @@ struct Building {
   int basements = 0;
   int year = 0;           ///< Of its construction; 0 if unknown.
   std::string structure;  ///< What it is built of, in the map's words; empty if unknown.
+  std::string code;       ///< Likewise, the seismic code level that it was built to.
+  /// Whether the map or an override gives these for this building, and not a rule.
+  bool period_is_stated = false, density_is_stated = false, damping_is_stated = false;
 };
 
 /// A feature inside the model that became no building.
@@ -98,6 +101,7 @@ struct Structures {
   std::vector<Tunnel> tunnels;
   std::vector<Station> stations;
   Point2 tile_size{};  ///< Of the first tile, in which all these lie; zero if the model is not tiled.
+  std::array<bool, 2> is_mirrored{};  ///< Whether every other tile along x, or along y, is a mirror image.
 };
 
 }  // namespace kaname::mesh

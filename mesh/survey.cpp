@@ -50,7 +50,9 @@ Quality survey(const Communicator& comm, const Part& part) {
   Quality quality{.materials = std::vector<MaterialShare>(mesh.material_names.size()),
                   .min_shape = std::numeric_limits<double>::max()};
   if (!mesh.elements.empty()) quality = measure(mesh);
-  quality.nodes = parallel::end_of_ids(comm, part.vertex_ids) +
+  std::vector<parallel::Key> vertices(part.vertex_ids.size());
+  for (std::size_t v = 0; v < vertices.size(); ++v) vertices[v][0] = part.vertex_ids[v];
+  quality.nodes = parallel::number_keys(comm, vertices).count +
                   parallel::number_keys(comm, edge_keys(mesh, part.vertex_ids)).count;
   quality.volume = comm.sum(quality.volume);
   quality.poor_elements = comm.sum(quality.poor_elements);

@@ -61,6 +61,8 @@ std::vector<int> run_of(Counts tiles, int ranks, int rank) {
 
 }  // namespace
 
+bool sides_differ(const Mesh& seed, int axis) { return !match_sides(seed, axis); }
+
 Tiling::Tiling(Mesh seed, Counts counts)
     : seed_(std::move(seed)), counts_(counts), bounds_(bounds_of(seed_)) {
   const auto vertices = static_cast<std::int32_t>(seed_.vertices.size());

@@ -41,6 +41,9 @@ class Tiling {
   std::array<std::array<std::vector<std::int32_t>, kinds>, kinds> new_before_;
 };
 
+/// Whether its two sides across an axis differ, so that its tiles would be mirrored.
+bool sides_differ(const Mesh& seed, int axis);
+
 inline Bounds tiled_bounds(Bounds one, Counts tiles) {
   for (const int axis : {0, 1}) one.max[axis] += (tiles[axis] - 1) * (one.max[axis] - one.min[axis]);
   return one;

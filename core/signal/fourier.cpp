@@ -27,7 +27,7 @@ struct HalfSpectrum {
 }  // namespace
 
 std::vector<double> apply_gain(std::span<const double> samples, double dt, std::size_t padding,
-                               const std::function<double(double)>& gain) {
+                               const std::function<std::complex<double>(double)>& gain) {
   HalfSpectrum spectrum(samples, dt, padding);
   for (std::size_t k = 0; k < spectrum.bins.size(); ++k) spectrum.bins[k] *= gain(k * spectrum.spacing);
   std::vector<double> filtered;

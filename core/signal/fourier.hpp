@@ -1,5 +1,6 @@
 #pragma once
 
+#include <complex>
 #include <functional>
 #include <span>
 #include <vector>
@@ -7,10 +8,10 @@
 /// Series count as zero outside their samples. Frequencies are in Hz.
 namespace kaname::signal {
 
-/// Scales each frequency by `gain`, with no phase shift. The result is longer than the series by at least
-/// `padding` samples, which hold the ringing after its end and then that before its start.
+/// Scales each frequency by `gain`, whose argument is a lead in phase. The result is longer than the series
+/// by at least `padding` samples, which hold the ringing after its end and then that before its start.
 std::vector<double> apply_gain(std::span<const double> samples, double dt, std::size_t padding,
-                               const std::function<double(double)>& gain);
+                               const std::function<std::complex<double>(double)>& gain);
 
 /// The root mean square of the Fourier amplitude within about 5 % to each side of each frequency; NaN above
 /// the Nyquist frequency.

@@ -54,11 +54,12 @@ Case parse_together(const parallel::Communicator& comm, std::string_view text,
   const keys::Section top(input.document, origin, "",
                           {"title",  "defaults", "material", "damping", "ground",  "box",      "buildings",
                            "tunnel", "station",  "pile",     "mesh",    "motion",  "boundary", "source",
-                           "time",   "solver",   "receiver", "section", "racking", "output"});
+                           "time",   "solver",   "receiver", "section", "racking", "profile",  "output"});
   input.title = top.text("title", std::filesystem::path(name).stem().string());
   input.defaults = read_defaults_release(top, text, usual, input.warnings);
   read_materials(top, input);
   read_geometry(top, input);
+  read_sticks(top, input);
   read_loads(top, input);
   input.solver = read_solver(top, input.defaults == Defaults::of_0_1 ? std::optional(1e-7) : std::nullopt);
   read_outputs(top, input);

@@ -23,6 +23,8 @@ struct Plan;
 
 namespace kaname::cases {
 
+struct StickSpec;
+
 inline constexpr double elements_per_wavelength = 5;
 /// At this many steps a period, the time rule makes waves 3 to 5 % too slow.
 inline constexpr double steps_per_period = 10;
@@ -97,6 +99,14 @@ struct Racking {
   std::string place;      ///< Empty if the case does not define it.
 };
 
+/// A vertical line, along which peaks are wanted.
+struct DepthProfile {
+  std::string name;
+  std::string file_stem;
+  mesh::Point2 at{};
+  std::string place;
+};
+
 /// A case whose every value has been checked. Its mesh and its records have not been read.
 struct Case {
   std::string name;  ///< Of its file, for messages.
@@ -108,6 +118,7 @@ struct Case {
   std::vector<mesh::Layer> logged_layers;  ///< Those of `ground.profile`.
   materials::DampingBand band;
   MeshSpec mesh;
+  std::shared_ptr<const StickSpec> sticks;  ///< Null if buildings are solids.
   std::optional<Shaking> motion;
   std::array<std::optional<dynamics::Sides>, 2> sides;  ///< Across x and y; absent to follow from the model.
   std::optional<materials::Material> halfspace;
@@ -121,7 +132,9 @@ struct Case {
   std::vector<Receiver> receivers;
   std::vector<NamedCut> sections;
   std::vector<Racking> rackings;
-  std::optional<double> cut_off;  ///< Hz; 0 for none, and absent to follow from the model.
+  std::vector<DepthProfile> profiles;
+  std::vector<std::string> foundations;  ///< The ids or names of the buildings whose foundations are watched.
+  std::optional<double> cut_off;         ///< Hz; 0 for none, and absent to follow from the model.
   std::optional<double> fields_every;
   std::optional<double> surface_every;
   Snapshots snapshots;

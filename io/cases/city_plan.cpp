@@ -67,22 +67,21 @@ void read_boreholes(const Section& ground, city::Plan& plan) {
 }
 
 city::BuildingOverride read_override(const Section& section) {
-  return {
-      .id = section.has_text("id") ? section.text("id") : std::to_string(section.integer("id", {0, 9e15})),
-      .place = section.place("id"),
-      .skip = section.has("skip") && section.flag("skip", false),
-      .height = section.optional_number("height", height_range),
-      .period = section.optional_number("period", period_range),
-      .density = section.optional_number("density", building_density_range),
-      .damping = section.optional_number("damping", building_damping_range),
-      .foundation_depth = section.optional_number("foundation_depth", depth_range)};
+  return {.id = building_id(section),
+          .place = section.place("id"),
+          .skip = section.has("skip") && section.flag("skip", false),
+          .height = section.optional_number("height", height_range),
+          .period = section.optional_number("period", period_range),
+          .density = section.optional_number("density", building_density_range),
+          .damping = section.optional_number("damping", building_damping_range),
+          .foundation_depth = section.optional_number("foundation_depth", depth_range)};
 }
 
 city::BuildingMap read_buildings(const Section& top, const Case& input) {
   const Section section =
       top.table("buildings", {"file", "layer", "centre", "epsg", "fields", "height_units", "default_height",
                               "storey_height", "period_per_metre", "density", "damping", "foundation_depth",
-                              "foundation", "override"});
+                              "foundation", "override", "model", "type", "code", "classes", "floor_mass"});
   if (!section.has("file"))
     section.fail("file", "is missing. Give the path of a city model or a map of footprints.");
   const auto text_or_none = [](const Section& table, std::string_view key) {
@@ -107,15 +106,22 @@ city::BuildingMap read_buildings(const Section& top, const Case& input) {
   map.damping = section.number("damping", building_damping_range, map.damping);
   map.foundation_depth = section.number("foundation_depth", depth_range, map.foundation_depth);
   if (section.has("foundation")) map.foundation = material_at(section, "foundation", input);
-  for (const Section& one : section.tables(
-           "override", {"id", "skip", "height", "period", "density", "damping", "foundation_depth"})) {
+  for (const Section& one :
+       section.tables("override", {"id", "skip", "height", "period", "density", "damping", "foundation_depth",
+                                   "type", "code", "stick"})) {
     map.overrides.push_back(read_override(one));
-    if (map.overrides.back().id.empty()) one.fail("id", "must be a building's id or name.");
   }
   return map;
 }
 
 }  // namespace
+
+std::string building_id(const Section& section) {
+  std::string id =
+      section.has_text("id") ? section.text("id") : std::to_string(section.integer("id", {0, 9e15}));
+  if (id.empty()) section.fail("id", "must be a building's id or name.");
+  return id;
+}
 
 city::Point2 point_in_plan(const Section& section, std::string_view key) {
   const std::vector<double> at = section.numbers(key, 2, 2, {coordinate_range.low, coordinate_range.high});

@@ -20,4 +20,7 @@ void read_works(const keys::Section& top, const Case& input, city::Plan& plan);
 
 city::Point2 point_in_plan(const keys::Section& section, std::string_view key);
 
+/// The `id` of an override.
+std::string building_id(const keys::Section& section);
+
 }  // namespace kaname::cases

@@ -74,6 +74,15 @@ void read_ground(const Section& top, const Section& section, Case& input) {
   }
 }
 
+bool describes_only_sticks(const Section& buildings) {
+  const auto may_stay = [](const std::string& key) {
+    return key == "override" || (key != "stick" && keys::describes_sticks(key));
+  };
+  if (!std::ranges::all_of(buildings.keys(), may_stay)) return false;
+  buildings.tables("override", {"id", "type", "code", "stick"});  // Refuses any other key.
+  return true;
+}
+
 void read_import(const Section& top, const Section& section, Case& input) {
   const auto refuse = [&](std::string_view key) {
     section.fail("file", fmt::format("stands instead of '{}'. Remove one of them.", key));
@@ -81,7 +90,7 @@ void read_import(const Section& top, const Section& section, Case& input) {
   if (top.has("ground") && !std::ranges::all_of(top.table("ground", {}).keys(), keys::describes_soil))
     refuse("ground");
   for (const std::string_view key : keys::structure_tables) {
-    if (top.has(key)) refuse(key);
+    if (top.has(key) && !(key == "buildings" && describes_only_sticks(top.table(key, {})))) refuse(key);
   }
   input.mesh.file = section.path("file");
   input.mesh.metres_per_unit = length_unit_metres[section.choice("units", length_unit_names, 0)];

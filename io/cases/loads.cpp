@@ -56,6 +56,8 @@ Shaking read_motion(const Section& section) {
     record.units = acceleration_unit_names[section.choice("units", acceleration_unit_names)];
   }
   record.scale = section.number("scale", {-1e12, 1e12}, 1);
+  record.azimuth = section.optional_number("azimuth", {-360, 360, "degrees"}).value_or(0);
+  record.pga = section.optional_number("pga", {1e-12, 100, "m/s2"});
   record.highpass = section.optional_number("highpass", keys::frequency_range);
   record.lowpass = section.optional_number("lowpass", keys::frequency_range);
   if (record.highpass && record.lowpass && *record.lowpass <= *record.highpass) {
@@ -127,8 +129,9 @@ void read_sides(const Section& boundary, Case& input) {
 
 void read_loads(const Section& top, Case& input) {
   if (top.has("motion")) {
-    input.motion = read_motion(top.table("motion", {"kind", "x", "y", "z", "file", "synthetic", "units",
-                                                    "scale", "depth", "highpass", "lowpass", "baseline"}));
+    input.motion =
+        read_motion(top.table("motion", {"kind", "x", "y", "z", "file", "synthetic", "units", "scale",
+                                         "depth", "highpass", "lowpass", "baseline", "azimuth", "pga"}));
   }
   const std::vector<Section> sources =
       top.tables("source", {"at", "force", "moment", "strike", "dip", "rake", "magnitude", "gaussian"});

@@ -6,6 +6,7 @@
 #include "core/error.hpp"
 #include "mesh/geometry.hpp"
 #include "solver/fem/locator.hpp"
+#include "solver/fem/verticals.hpp"
 #include "solver/observers/cut_weights.hpp"
 
 namespace kaname::cases {
@@ -43,6 +44,8 @@ std::vector<double> find_tops(const parallel::Communicator& comm, const mesh::Pa
       tops[k] = std::max(tops[k], part.origin[2] + top_on_line(part.mesh.corners(element), at));
     }
   }
+  fem::for_each_over(part.footings, points,
+                     [&](int f, int k) { tops[k] = std::max(tops[k], part.footings[f].roof); });
   comm.max(tops);
   return tops;
 }
@@ -52,6 +55,19 @@ std::vector<bool> are_inside(const parallel::Communicator& comm, const mesh::Par
                              std::vector<Point> points) {
   for (Point& point : points) point = point - part.origin;
   return fem::locate(comm, part.mesh, points).point_is_inside;
+}
+
+/// The same, or in a stick.
+std::vector<bool> can_be_watched(const parallel::Communicator& comm, const mesh::Part& part,
+                                 const std::vector<Point>& points) {
+  std::vector<double> marks(points.size());
+  fem::for_each_over(part.footings, points, [&](int f, int k) {
+    if (part.footings[f].holds_level(points[k][2])) marks[k] = 1;
+  });
+  comm.max(marks);
+  std::vector<bool> inside = are_inside(comm, part, points);
+  for (std::size_t k = 0; k < points.size(); ++k) inside[k] = inside[k] || marks[k] > 0;
+  return inside;
 }
 
 [[noreturn]] void refuse_point(const std::string& subject, const mesh::Part& part, double top) {
@@ -89,12 +105,21 @@ void check_sections(const parallel::Communicator& comm, const Case& input, const
 void check_rackings(const parallel::Communicator& comm, const Case& input, const mesh::Part& part) {
   std::vector<Point> points;
   for (const Racking& racking : input.rackings) points.insert(points.end(), {racking.top, racking.bottom});
-  const std::vector<bool> inside = are_inside(comm, part, points);
+  const std::vector<bool> inside = can_be_watched(comm, part, points);
   for (std::size_t k = 0; k < points.size(); ++k) {
     if (inside[k]) continue;
     const Racking& racking = input.rackings[k / 2];
     throw InputError("{} ('{}') has its {} outside the mesh or in a void. Move it into a slab or wall.",
                      racking.place, racking.name, k % 2 == 0 ? "top" : "bottom");
+  }
+}
+
+void check_profiles(const parallel::Communicator& comm, const Case& input, const mesh::Part& part) {
+  std::vector<Point> points;
+  for (const DepthProfile& profile : input.profiles) points.push_back({profile.at[0], profile.at[1], 0});
+  const std::vector<double> tops = find_tops(comm, part, points);
+  for (std::size_t k = 0; k < points.size(); ++k) {
+    if (tops[k] == -unbounded) refuse_point(input.profiles[k].place, part, tops[k]);
   }
 }
 
@@ -125,7 +150,7 @@ std::vector<Point> locate_receivers(const parallel::Communicator& comm, const Ca
   std::vector<Point> points(input.receivers.size());
   std::ranges::transform(input.receivers, points.begin(), &Receiver::at);
   const std::vector<double> tops = find_tops(comm, part, points);
-  const std::vector<bool> inside = are_inside(comm, part, points);
+  const std::vector<bool> inside = can_be_watched(comm, part, points);
   for (std::size_t k = 0; k < points.size(); ++k) {
     const Receiver& receiver = input.receivers[k];
     if (receiver.on_top ? tops[k] == -unbounded : !inside[k]) {
@@ -148,6 +173,7 @@ void check_sources(const parallel::Communicator& comm, const Case& input, const 
 void check_outputs(const parallel::Communicator& comm, const Case& input, const dynamics::Problem& problem) {
   check_sections(comm, input, problem);
   check_rackings(comm, input, problem.part);
+  check_profiles(comm, input, problem.part);
   check_box(comm, input, problem.part);
 }
 

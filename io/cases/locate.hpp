@@ -18,8 +18,8 @@ void check_sources(const parallel::Communicator& comm, const Case& input, const 
 /// elements.
 void check_box_meets_bounds(const Case& input, const mesh::Part& part);
 
-/// Throws InputError for a section that severs no member, or a racking or `output.box` outside the mesh.
-/// Collective.
+/// Throws InputError for a section that severs no member, or a racking, profile or `output.box` outside the
+/// mesh. Collective.
 void check_outputs(const parallel::Communicator& comm, const Case& input, const dynamics::Problem& problem);
 
 }  // namespace kaname::cases

@@ -3,6 +3,7 @@
 #include <cctype>
 
 #include "core/error.hpp"
+#include "io/cases/city_plan.hpp"
 #include "io/cases/receiver_file.hpp"
 #include "io/cases/tables.hpp"
 #include "io/text/words.hpp"
@@ -116,6 +117,21 @@ void read_rackings(const Section& top, Case& input) {
   }
 }
 
+/// Flat layers and nothing else have a profile unasked.
+void read_profiles(const Section& top, Case& input) {
+  FileStems stems("profile");
+  for (const Section& section : top.tables("profile", {"name", "at"})) {
+    const std::string stem = stems.of(section);
+    input.profiles.push_back({section.text("name"), stem, point_in_plan(section, "at"), section.place("at")});
+  }
+  const std::optional<mesh::Layout>& layout = input.mesh.layout;
+  if (top.has("profile") || !layout || !layout->boxes.empty() || !input.sources.empty() ||
+      input.defaults == Defaults::of_0_1)
+    return;
+  // Off the middle, where many elements meet.
+  input.profiles.push_back({"column", "column", {0.47 * layout->size[0], 0.44 * layout->size[1]}});
+}
+
 }  // namespace
 
 std::string file_stem(std::string_view name) {
@@ -132,7 +148,7 @@ std::string file_stem(std::string_view name) {
 
 void read_outputs(const Section& top, Case& input) {
   const Section output = top.table("output", {"fields_every", "surface_every", "checkpoint_every", "cutoff",
-                                              "fields", "box", "receivers"});
+                                              "fields", "box", "receivers", "foundations"});
   input.cut_off = output.optional_number("cutoff", {0, keys::frequency_range.high, "Hz"});
   if (!input.cut_off && input.defaults == Defaults::of_0_1) input.cut_off = 0;
   input.fields_every = output.optional_number("fields_every", keys::interval_range);
@@ -143,6 +159,8 @@ void read_outputs(const Section& top, Case& input) {
   if (output.has("receivers")) read_receiver_file(output, input);
   read_sections(top, input);
   read_rackings(top, input);
+  read_profiles(top, input);
+  if (output.has("foundations")) input.foundations = output.names("foundations");
 }
 
 }  // namespace kaname::cases

@@ -6,6 +6,7 @@
 
 #include "io/records/conventions.hpp"
 #include "solver/fem/body.hpp"
+#include "solver/fem/verticals.hpp"
 
 namespace kaname::cases {
 namespace {
@@ -37,15 +38,8 @@ void for_each_crossing(const mesh::Part& part, const auto& visit) {
     const std::array<Point, 4> gradients = fem::Shape(corners).gradients;
     for (int j = first[1]; j <= last[1]; ++j) {
       for (int i = first[0]; i <= last[0]; ++i) {
-        double bottom = part.bounds.min[2], top = part.bounds.max[2];
-        for (int k = 0; k < 4; ++k) {
-          // The barycentric coordinate is at_zero + slope z, and must not be negative.
-          const double at_zero = 1 + dot(gradients[k], Point{1.0 * i, 1.0 * j, 0} - corners[k]);
-          const double slope = gradients[k][2];
-          if (slope > 0) bottom = std::max(bottom, -at_zero / slope);
-          if (slope < 0) top = std::min(top, -at_zero / slope);
-          if (slope == 0 && at_zero < 0) top = no_height;
-        }
+        const auto [low, high] = fem::crossing_of(corners, gradients, i, j);
+        const double bottom = std::max(low, part.bounds.min[2]), top = std::min(high, part.bounds.max[2]);
         if (bottom < top) visit(j * raster + i, part.mesh.element_to_material[element], bottom, top);
       }
     }

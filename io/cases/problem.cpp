@@ -7,6 +7,8 @@
 
 #include "core/error.hpp"
 #include "io/cases/confinement.hpp"
+#include "io/cases/deconvolution.hpp"
+#include "io/cases/footings.hpp"
 #include "io/cases/locate.hpp"
 #include "io/cases/resolution.hpp"
 #include "io/cases/seed.hpp"
@@ -47,8 +49,12 @@ mesh::Piece coarse_piece(const parallel::Communicator& comm, const Case& input, 
     return mesh::balance(comm, std::move(*slice), weights);
   }
   mesh::Mesh seed;
-  comm.on_root([&] { seed = build_seed(input, structures, warnings); });
-  if (spec.city) share(comm, structures);
+  comm.on_root([&] {
+    seed = build_seed(input, structures, warnings);
+    if (tiles > 1 && structures.tile_size == mesh::Point2{})
+      structures.is_mirrored = {mesh::sides_differ(seed, 0), mesh::sides_differ(seed, 1)};
+  });
+  if (spec.city || tiles > 1) share(comm, structures);
   check_size(std::ssize(seed.elements));
   return tiles == 1 ? mesh::scatter(comm, std::move(seed), weights)
                     : mesh::tile(comm, std::move(seed), spec.tile, weights);
@@ -56,19 +62,14 @@ mesh::Piece coarse_piece(const parallel::Communicator& comm, const Case& input, 
 
 mesh::Piece refined(const parallel::Communicator& comm, const Case& input, const mesh::Structures& structures,
                     mesh::Piece piece) {
-  constexpr double tolerated_imbalance = 1.02;
   const std::vector<int> weights = material_weights(input);
-  const auto even_out = [&] {
-    if (mesh::imbalance(comm, piece, weights) > tolerated_imbalance)
-      piece = mesh::balance(comm, std::move(piece), weights);
-  };
   const auto elements = [&] { return comm.sum(std::int64_t{std::ssize(piece.element_ids)}); };
   for (int k = 0; k < input.mesh.refine; ++k) {
     input.mesh.tell(fmt::format("splitting {} elements in eight", elements()));
     piece = mesh::refine(
         comm, piece,
         input.defaults == Defaults::of_0_1 ? mesh::Diagonal::shortest : mesh::Diagonal::best_shaped);
-    even_out();
+    piece = evened_out(comm, input, std::move(piece));
   }
   if (!input.mesh.refine_to) return piece;
   const mesh::Fineness fineness(comm, piece.mesh, refined_sizes(input, structures));
@@ -76,9 +77,7 @@ mesh::Piece refined(const parallel::Communicator& comm, const Case& input, const
   mesh::check_share(comm.sum(std::reduce(least.begin(), least.end())), comm.size(),
                     input.name + ": mesh.refine_to");
   input.mesh.tell(fmt::format("refining {} elements to {:g} Hz", elements(), *input.mesh.refine_to));
-  piece = mesh::refine_to(comm, std::move(piece), fineness, weights);
-  even_out();
-  return piece;
+  return evened_out(comm, input, mesh::refine_to(comm, std::move(piece), fineness, weights));
 }
 
 /// What the sides tell of the ground, free of the structures in and on it.
@@ -175,21 +174,41 @@ dynamics::Problem loads_of(const parallel::Communicator& comm, const Case& input
   return problem;
 }
 
+/// A mirror image that was added to tie the sides is a second tile.
+void note_mirror_image(const mesh::Bounds& before, const mesh::Bounds& after, mesh::Structures& structures) {
+  const Point size = before.max - before.min;
+  for (const int axis : {0, 1}) {
+    if (after.max[axis] - after.min[axis] < 1.5 * size[axis] || structures.tile_size != mesh::Point2{})
+      continue;
+    structures.tile_size = {size[0], size[1]};
+    structures.is_mirrored[axis] = true;
+  }
+}
+
 /// The records come first, so that a fault in them is told before a long meshing.
 dynamics::Problem assemble(const parallel::Communicator& comm, const Case& input, Warnings& warnings,
-                           mesh::Quality* quality, const std::function<Meshed(Warnings&)>& make_mesh) {
+                           mesh::Quality* quality, mesh::Structures* structures,
+                           const std::function<Meshed(Warnings&)>& make_mesh) {
   Warnings found = input.warnings;
   SensorSite site;
   dynamics::Problem problem = loads_of(comm, input, site, found);
   Meshed meshed = make_mesh(found);
+  if (input.sticks) meshed.piece = without_buildings(comm, input, meshed.structures, std::move(meshed.piece));
   problem.part = mesh::finish(comm, std::move(meshed.piece));
+  const mesh::Bounds unmirrored = problem.part.bounds;
   settle_sides(comm, input, problem, found);
+  if (input.sticks || !input.foundations.empty()) {
+    note_mirror_image(unmirrored, problem.part.bounds, meshed.structures);
+    add_footings(comm, input, meshed.structures, problem, found);
+  }
   problem.materials = mesh_materials(input, meshed.structures);
   if (quality != nullptr) *quality = mesh::survey(comm, problem.part);
 
   split_by_depth(comm, input, problem);
   check_sources(comm, input, problem.part);
   if (input.motion) check_sensor(input, problem.kind, site, survey_ground(comm, problem), found);
+  if (problem.kind == dynamics::MotionKind::surface) take_motion_down(comm, input, problem, found);
+  if (structures != nullptr) *structures = std::move(meshed.structures);
   comm.broadcast(found);
   append(warnings, found);
   return problem;
@@ -203,6 +222,13 @@ std::vector<int> material_weights(const Case& input) {
   std::ranges::transform(input.materials, weights.begin(),
                          [](const materials::Material& material) { return material.yields() ? 7 : 6; });
   return weights;
+}
+
+mesh::Piece evened_out(const parallel::Communicator& comm, const Case& input, mesh::Piece piece) {
+  constexpr double tolerated_imbalance = 1.02;
+  const std::vector<int> weights = material_weights(input);
+  if (mesh::imbalance(comm, piece, weights) <= tolerated_imbalance) return piece;
+  return mesh::balance(comm, std::move(piece), weights);
 }
 
 mesh::Piece make_piece(const parallel::Communicator& comm, const Case& input, Warnings& warnings,
@@ -235,17 +261,16 @@ std::vector<double> refined_sizes(const Case& input, const mesh::Structures& str
 
 dynamics::Problem make_problem(const parallel::Communicator& comm, const Case& input, Warnings& warnings,
                                mesh::Quality* quality, mesh::Structures* structures) {
-  return assemble(comm, input, warnings, quality, [&](Warnings& found) {
+  return assemble(comm, input, warnings, quality, structures, [&](Warnings& found) {
     Meshed meshed;
     meshed.piece = make_piece(comm, input, found, &meshed.structures);
-    if (structures != nullptr) *structures = meshed.structures;
     return meshed;
   });
 }
 
 dynamics::Problem make_problem_on(const parallel::Communicator& comm, const Case& input, Meshed meshed,
                                   Warnings& warnings) {
-  return assemble(comm, input, warnings, nullptr, [&](Warnings&) { return std::move(meshed); });
+  return assemble(comm, input, warnings, nullptr, nullptr, [&](Warnings&) { return std::move(meshed); });
 }
 
 }  // namespace kaname::cases

@@ -13,6 +13,9 @@ namespace kaname::cases {
 /// How much work an element of each of the case's materials is.
 std::vector<int> material_weights(const Case& input);
 
+/// Balances the pieces, unless they nearly are. Collective.
+mesh::Piece evened_out(const parallel::Communicator& comm, const Case& input, mesh::Piece piece);
+
 /// This rank's share of the case's mesh, tiled and refined in place. The root gets the warnings, and all
 /// ranks get the structures. Throws InputError. Collective.
 mesh::Piece make_piece(const parallel::Communicator& comm, const Case& input,

@@ -21,14 +21,14 @@ namespace mesh {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Building, id, name, footprint, map_footprint, inside, base, roof, storeys,
                                    height_is_guessed, period, material, vs, density, damping, basements, year,
-                                   structure)
+                                   structure, code, period_is_stated, density_is_stated, damping_is_stated)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OmittedBuilding, id, name, reason, ignored)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pile, name, head, tip, diameter, material)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tunnel, name, axis, diameter, lining, sides, material)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Station, name, from, to, width, bottom, top, wall, floors, slab, columns,
                                    column, material, outline)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Structures, buildings, omitted, others, kept, guessed_heights, outside,
-                                   map_area, crs, piles, tunnels, stations, tile_size)
+                                   map_area, crs, piles, tunnels, stations, tile_size, is_mirrored)
 
 }  // namespace mesh
 }  // namespace kaname
@@ -67,11 +67,15 @@ mesh::Structures structures_of(const Case& input, nlohmann::json json) {
   json.emplace("others", nlohmann::json::array());
   json.emplace("outside", 0);
   json.emplace("tile_size", mesh::Point2{});
+  json.emplace("is_mirrored", std::array<bool, 2>{});
   for (nlohmann::json& station : json.at("stations")) station.emplace("outline", nlohmann::json::array());
   for (nlohmann::json& building : json.at("buildings")) {
     building.emplace("basements", 0);
     building.emplace("year", 0);
     building.emplace("structure", "");
+    building.emplace("code", "");
+    for (const char* flag : {"period_is_stated", "density_is_stated", "damping_is_stated"})
+      building.emplace(flag, false);
   }
   auto structures = json.get<mesh::Structures>();
   renumber_materials(structures, json.at("materials"), input);
@@ -92,7 +96,8 @@ nlohmann::json saved_json(const Case& input) {
 
 bool is_sound(const mesh::Structures& structures) {
   const auto stands = [](const mesh::Building& one) {
-    return !one.footprint.empty() && one.vs > 0 && one.density > 0 && one.period > 0;
+    return !one.footprint.empty() && one.vs > 0 && one.density > 0 && one.period > 0 && one.roof > one.base &&
+           one.storeys >= 1 && one.storeys <= 1000;
   };
   return std::ranges::all_of(structures.buildings, stands) &&
          std::ranges::all_of(structures.tunnels,

@@ -81,6 +81,19 @@ Value& array_item(Value& array, const std::string& key, const std::string& assig
   return index == array.items.size() ? array.items.emplace_back() : *std::next(array.items.begin(), index);
 }
 
+/// Leaves `[buildings]` either the keys of sticks or the others, and the overrides that have any of them.
+void keep_keys(Value& buildings, bool of_sticks) {
+  const auto is_unwanted = [&](const Value& item) {
+    return item.key != "id" && item.key != "override" && describes_sticks(item.key) != of_sticks;
+  };
+  buildings.items.remove_if(is_unwanted);
+  Value* overrides = buildings.find("override");
+  if (overrides == nullptr || overrides->kind != Value::Kind::array) return;
+  for (Value& one : overrides->items) one.items.remove_if(is_unwanted);
+  overrides->items.remove_if([](const Value& one) { return one.items.size() < 2; });
+  if (overrides->items.empty()) buildings.erase("override");
+}
+
 Value geometry_of(const Value& document) {
   Value geometry;
   for (const Value& table : document.items) {
@@ -91,6 +104,7 @@ Value geometry_of(const Value& document) {
       if (table.key == "mesh") return item.key != "size" && item.key != "max_frequency";
       return table.key == "ground" && describes_soil(item.key);
     });
+    if (table.key == "buildings") keep_keys(copy, false);
     if (copy.items.empty()) geometry.items.pop_back();
   }
   return geometry;
@@ -104,7 +118,12 @@ void apply_override(Value& document, const std::string& assignment, Value& dropp
       ground->items.remove_if([](const Value& item) { return !describes_soil(item.key); });
       if (ground->items.empty()) document.erase("ground");
     }
-    for (const std::string_view table : structure_tables) document.erase(table);
+    Value* buildings = document.find("buildings");
+    if (buildings != nullptr) keep_keys(*buildings, true);
+    const bool has_sticks = buildings != nullptr && !buildings->items.empty();
+    for (const std::string_view table : structure_tables) {
+      if (table != "buildings" || !has_sticks) document.erase(table);
+    }
   }
   Value* place = &document;
   for (std::size_t depth = 0; depth < keys.size(); ++depth) {
@@ -142,6 +161,10 @@ bool holds_keys(const Value& document, const std::vector<std::string>& keys) {
 bool describes_soil(std::string_view ground_key) {
   return ground_key == "profile" || ground_key == "defaults" || ground_key == "depth" ||
          ground_key == "water_table";
+}
+
+bool describes_sticks(std::string_view buildings_key) {
+  return text::is_one_of(buildings_key, {"model", "type", "code", "classes", "floor_mass", "stick"});
 }
 
 Value apply_overrides(Value& document, const std::vector<std::string>& assignments,

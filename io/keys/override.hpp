@@ -23,4 +23,7 @@ inline constexpr std::array<std::string_view, 5> structure_tables{"box", "buildi
 /// Whether a key of `[ground]` tells of its soil and not its shape, and so may stay beside `mesh.file`.
 bool describes_soil(std::string_view ground_key);
 
+/// Likewise for a key of `[buildings]` or of one of its overrides, which tells of sticks and not of the mesh.
+bool describes_sticks(std::string_view buildings_key);
+
 }  // namespace kaname::keys

@@ -146,6 +146,18 @@ std::vector<int> Section::choices(std::string_view key, std::span<const std::str
   return indices;
 }
 
+std::vector<std::string> Section::names(std::string_view key) const {
+  const std::string wanted = "a list of names in quotes";
+  if (has_text(key)) return {text(key)};
+  std::vector<std::string> all;
+  for (const Value& item : entry(key, Value::Kind::array, wanted, std::nullopt).items) {
+    const bool is_whole = in_range(item, {0, 9e15}) && item.number == std::floor(item.number);
+    all.push_back(is_whole ? fmt::format("{:.0f}", item.number) : item.text);
+    if (all.back().empty()) fail(key, fmt::format("must be {}.", wanted));
+  }
+  return all;
+}
+
 std::vector<Value*> Section::texts(std::string_view key, const std::string& wanted) const {
   if (has_text(key)) return {table_->find(key)};
   std::vector<Value*> items;

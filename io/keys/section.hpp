@@ -51,6 +51,9 @@ class Section {
   bool has_table(std::string_view key) const {
     return has(key) && table_->find(key)->kind == Value::Kind::table;
   }
+  bool has_list(std::string_view key) const {
+    return has(key) && table_->find(key)->kind == Value::Kind::array;
+  }
   /// Whether the file has this table, and not an override or a default.
   bool is_in_file() const { return table_->line > 0; }
   std::vector<std::string> keys() const;
@@ -73,6 +76,8 @@ class Section {
              std::optional<int> fallback = {}) const;
   /// The same for each item of a list, or for one word.
   std::vector<int> choices(std::string_view key, std::span<const std::string_view> names) const;
+  /// A list of texts or whole numbers, or one text.
+  std::vector<std::string> names(std::string_view key) const;
   /// Absolute, or empty if the key is absent.
   std::filesystem::path path(std::string_view key) const;
 

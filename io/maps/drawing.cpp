@@ -22,14 +22,16 @@ const Spellings unit_names{"height_unit", "height_units", "height_uni", "height_
 /// These may also count flats, or belong to another attribute.
 const Spellings loose_unit_names{"z_unit", "z_units", "vertical_unit", "vertical_units", "unit",
                                  "units",  "uom"};
-const Spellings storey_names{"building:levels", "building_l", "levels",     "storeys",
-                             "stories",         "floors",     "num_floors", "storeysAboveGround",
-                             "storeysAbo"};
+const Spellings storey_names{"building:levels", "building_l",      "levels",     "storeys",
+                             "stories",         "floors",          "num_floors", "storeysAboveGround",
+                             "storeysAbo",      "NumberOfStories", "NumberOfSt"};
 const Spellings basement_names{"building:levels:underground", "storeysBelowGround", "storeysBel",
                                "num_floors_underground", "basements"};
 const Spellings year_names{"yearOfConstruction", "yearOfCons", "dateOfConstruction",
                            "year_built",         "start_date", "year"};
-const Spellings structure_names{"buildingStructureType", "building:structure", "structure"};
+const Spellings structure_names{"buildingStructureType", "building:structure", "structure", "StructureType",
+                                "StructureT"};
+const Spellings code_names{"DesignLevel", "DesignLeve"};
 const Spellings canopies{"roof", "canopy", "carport"};
 const Spellings denials{"no", "false", "0", "none"};
 /// A Shapefile's words for no, which may also be a building's letter.
@@ -127,6 +129,7 @@ void read_construction(const Tags& tags, city::Feature& feature) {
     feature.year = year;
   const auto named = plateau_code_to_structure.find(structure);
   feature.structure = named != plateau_code_to_structure.end() ? named->second : structure;
+  feature.code = tags.text(code_names);
 }
 
 /// Not -1, -99 or less, which stand for unknown.

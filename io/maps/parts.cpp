@@ -16,6 +16,9 @@ void inherit(const city::Feature& whole, Drawing& drawing, Lot& lot) {
   city::Feature& part = drawing.feature;
   if (part.name.empty()) part.name = whole.name;
   if (!part.basements) part.basements = whole.basements;
+  if (part.year == 0) part.year = whole.year;
+  if (part.structure.empty()) part.structure = whole.structure;
+  if (part.code.empty()) part.code = whole.code;
   if (part.height) return;
   lot.height = part.height = whole.height;
   part.storeys = whole.storeys;

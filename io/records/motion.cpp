@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <span>
 
 #include "core/signal/baseline.hpp"
@@ -69,8 +70,8 @@ double factor_to_si(const Component& component, const std::string& units) {
 }
 
 /// Turns the samples into scaled acceleration in m/s2, without the instrument's offset.
-void convert(Component& component, const MotionSpec& spec) {
-  const double factor = spec.scale * factor_to_si(component, spec.units);
+void convert(Component& component, const MotionSpec& spec, double scale) {
+  const double factor = scale * factor_to_si(component, spec.units);
   Channel& channel = component.channel;
   for (double& sample : channel.samples) sample *= factor;
   if (channel.quantity == Quantity::displacement)
@@ -150,6 +151,24 @@ void locate_sensor(const std::vector<Component>& components, GroundMotion& motio
   }
 }
 
+Point turned(const Point& direction, double azimuth) {
+  const double angle = azimuth * std::numbers::pi / 180, c = std::cos(angle), s = std::sin(angle);
+  return {c * direction[0] + s * direction[1], c * direction[1] - s * direction[0], direction[2]};
+}
+
+/// What brings a record to `pga`, at its own sampling and after its filters.
+double factor_to_peak(MotionSpec spec, const std::vector<Component>& components) {
+  const double wanted = std::exchange(spec.pga, std::nullopt).value_or(0);
+  spec.scale = 1;
+  const auto finest =
+      std::ranges::min_element(components, {}, [](const Component& one) { return one.channel.dt; });
+  double peak = 0;
+  for (const Point& a : load_motion(spec, 0, finest->channel.dt, std::nullopt).acceleration)
+    peak = std::max(peak, std::hypot(a[0], a[1]));
+  if (peak == 0) throw InputError("{}: has no horizontal motion to scale. Remove motion.pga.", finest->place);
+  return wanted / peak;
+}
+
 }  // namespace
 
 GroundMotion load_motion(const MotionSpec& spec, double start, double step, std::optional<double> duration) {
@@ -167,8 +186,10 @@ GroundMotion load_motion(const MotionSpec& spec, double start, double step, std:
   locate_sensor(components, motion);
   const bool is_filtered = spec.highpass || spec.lowpass;
 
+  const double scale = spec.scale * (spec.pga ? factor_to_peak(spec, components) : 1);
   for (Component& component : components) {
-    convert(component, spec);
+    convert(component, spec, scale);
+    component.weights = turned(component.weights, spec.azimuth);
     Channel& channel = component.channel;
     const auto add_to = [&](signal::Content& content, double end) {
       content.add(channel.samples, channel.dt, start - channel.start, end - channel.start);

@@ -31,6 +31,8 @@ struct MotionSpec {
   double scale = 1;
   std::optional<double> highpass, lowpass;  ///< Corners of zero-phase filters, Hz.
   bool baseline = false;                    ///< Whether to take the drift out of the displacement.
+  double azimuth = 0;                       ///< By how many degrees it is turned, clockwise from above.
+  std::optional<double> pga;  ///< The whole record's greatest horizontal acceleration, before `scale`.
 };
 
 struct GroundMotion {

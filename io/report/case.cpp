@@ -27,6 +27,7 @@ class CaseWords {
   std::string kind() const {
     const std::string kind = run_.input ? run_.input->text("kind") : "";
     if (kind.empty()) return "";
+    if (kind == "surface") return "surface motion, taken down to a compliant base";
     return joined(
         {kind + (kind == "within" ? " motion, on a rigid base" : " motion, through a compliant base"),
          valued("recorded {:g} m down", "motion.depth")});
@@ -36,7 +37,9 @@ class CaseWords {
     if (!has("motion.scale")) return "";
     const std::string filters = joined(
         {valued("high-pass at {:g} Hz", "motion.highpass"), valued("low-pass at {:g} Hz", "motion.lowpass")});
-    return joined({valued("scale {:g}", "motion.scale"), filters.empty() ? "no filter" : filters,
+    return joined({valued("brought to a peak of {:g} m/s²", "motion.pga"),
+                   valued("scale {:g}", "motion.scale"), valued("turned by {:g}°", "motion.azimuth"),
+                   filters.empty() ? "no filter" : filters,
                    number("motion.baseline") == 1 ? "baseline corrected" : "no baseline correction"});
   }
 
@@ -89,6 +92,7 @@ class CaseWords {
     std::vector<std::string> files{text("buildings.file")};
     for (int k = 0; k == 0 || !files.back().empty(); ++k)
       files.push_back(text(fmt::format("buildings.file.{}", k)));
+    if (has_sticks(run_)) files.emplace_back("as yielding sticks");
     return joined(files);
   }
 

@@ -6,6 +6,8 @@
 #include "io/report/labels.hpp"
 #include "io/report/run.hpp"
 #include "io/report/scene.hpp"
+#include "io/report/shades.hpp"
+#include "io/text/csv.hpp"
 
 /// The parts of the page, each as HTML. One that has nothing to show is empty. All throw InputError.
 namespace kaname::report {
@@ -28,6 +30,11 @@ std::string case_html(const Run& run);
 std::string soils_html(const Run& run, const std::vector<Stratum>& column);
 
 Drifts read_drifts(const Run& run, const Scene& scene);
+/// Likewise their `damage_states`; none unless they are sticks.
+Drifts read_damage(const Run& run, const Scene& scene);
+/// The rows of buildings.csv, ranked by damage or else by drift.
+std::vector<std::size_t> building_order(const Run& run, const text::Csv& buildings);
+std::vector<std::string> building_names(const text::Csv& buildings);
 /// In the order of their ranking, which their numbers follow.
 std::vector<Marker> read_building_labels(const Run& run);
 
@@ -37,6 +44,13 @@ std::string maps_html(const Run& run, const store::File& fields, const Scene& sc
 std::string strain_html(const Run& run, const Scene& scene, Headlines& headlines);
 std::string region_html(const Scene& scene);
 
+bool has_sticks(const Run& run);
+/// Each row's median one, from 0 for none; NaN for a box.
+std::vector<double> damage_states(const text::Csv& buildings);
+Shades damage_shades();
+std::string damage_html(const Run& run, Headlines& headlines);
+
+std::string profiles_html(const Run& run);
 std::string buildings_html(const Run& run, Headlines& headlines);
 std::string structures_html(const Run& run, Headlines& headlines);
 

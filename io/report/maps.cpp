@@ -89,12 +89,12 @@ class Plan {
     return values;
   }
 
-  /// For each pixel, the drift in % of the building whose roof it is, and NaN elsewhere.
-  std::vector<float> roof_values(const Drifts& drifts) const {
+  /// For each pixel, `factor` times the value of the building whose roof it is, and NaN elsewhere.
+  std::vector<float> roof_values(const Drifts& drifts, double factor) const {
     std::vector<float> values(top_.size(), NAN);
     for (std::size_t p = 0; p < values.size(); ++p) {
       const auto found = inks_[p] == Ink::roof ? drifts.find(top_[p].facet->material) : drifts.end();
-      if (found != drifts.end()) values[p] = static_cast<float>(100 * found->second);
+      if (found != drifts.end()) values[p] = static_cast<float>(factor * found->second);
     }
     return values;
   }
@@ -181,12 +181,14 @@ std::string maps_html(const Run& run, const store::File& fields, const Scene& sc
   std::vector<Facet> facets =
       has_surface ? read_facets(fields, "surface/coordinates", triangles) : scene.skin;
   std::string maps;
+  if (const Drifts damage = read_damage(run, scene); !damage.empty())
+    maps = plan.map_html("Damage, in the median", plan.roof_values(damage, 1), damage_shades());
   for (const Quantity& quantity : has_surface ? surface_quantities : volume_quantities) {
     if (!fields.contains(quantity.dataset)) continue;
     read_values(fields, quantity.dataset, triangles, facets);
     maps += quantity_html(plan, quantity, plan.ground_values(facets), headlines);
   }
-  const std::vector<float> roofs = plan.roof_values(drifts);
+  const std::vector<float> roofs = plan.roof_values(drifts, 100);
   if (const auto [least, most] = range_of(roofs); least <= most) {
     maps += plan.map_html("Drift ratio of buildings", roofs, linear_shades("%", 0, most));
   }
@@ -199,7 +201,7 @@ std::string maps_html(const Run& run, const store::File& fields, const Scene& sc
                          : "of the whole vector, the vertical motion included",
              buildings.empty()
                  ? ""
-                 : " The buildings that drift most have the numbers of their ranking, where there is room.",
+                 : " The first buildings have the numbers of their ranking, where there is room.",
              plan.frame().is_stretched() ? " The two axes are not to one scale." : ""));
 }
 

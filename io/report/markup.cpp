@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace kaname::report {
 
@@ -62,6 +63,26 @@ std::string table_html(const Table& table) {
         fmt::format(R"(<td class="bar"><i style="width:{:.0f}%"></i>)", 100 * std::min(table.bars[row], 1.0));
   }
   return html + "</table></div>\n";
+}
+
+std::string long_table_html(const Table& table) {
+  constexpr std::size_t open_rows = 20;
+  Table open{table.headings}, folded = open;
+  for (std::size_t k = 0; k < std::min(table.rows.size(), max_table_rows); ++k) {
+    Table& part = k < open_rows ? open : folded;
+    part.rows.push_back(table.rows[k]);
+    if (!table.bars.empty()) part.bars.push_back(table.bars[k]);
+  }
+  if (folded.rows.empty()) return table_html(open);
+  return fmt::format("{}<details><summary>The next {}</summary>{}</details>\n", table_html(open),
+                     count_text(folded.rows.size()), table_html(folded));
+}
+
+std::vector<std::size_t> ranking(const std::vector<double>& values) {
+  std::vector<std::size_t> order(values.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater(), [&](std::size_t k) { return std::fmax(values[k], -1); });
+  return order;
 }
 
 std::string heading_html(std::string_view text) { return fmt::format("<h3>{}</h3>\n", escaped(text)); }

@@ -24,6 +24,13 @@ struct Table {
 
 std::string table_html(const Table& table);
 
+/// Shows the first rows, and folds the next away.
+std::string long_table_html(const Table& table);
+inline constexpr std::size_t max_table_rows = 5000;
+
+/// Places in `values`, the greatest first, and those with no value last.
+std::vector<std::size_t> ranking(const std::vector<double>& values);
+
 /// `text` and `caption` are plain; `html` is taken as it is.
 std::string heading_html(std::string_view text);
 std::string note_html(std::string_view text);

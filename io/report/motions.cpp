@@ -113,6 +113,7 @@ std::string amplification_html(const Run& run, const Csv& spectra, const Csv& in
 
 /// In the plane of the greatest shear strain.
 std::string loops_html(const Csv& stresses, int max_points) {
+  if (stresses.rows() > 0 && std::isnan(stresses.numbers("gzx")[0])) return "";  // A receiver in a stick.
   const std::string plane =
       std::ranges::max(std::array<std::string, 3>{"zx", "yz", "xy"}, {},
                        [&](const std::string& p) { return signal::peak(stresses.numbers("g" + p)); });

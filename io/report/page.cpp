@@ -22,6 +22,10 @@ constexpr int receiver_points = 30'000;
 class Page {
  public:
   Page(const std::filesystem::path& folder, std::int64_t max_elements) : run_(read_run(folder)) {
+    const std::string profiles = attempt([&] { return profiles_html(run_); });
+    const bool is_column = !run_.has(results::buildings_table.name) && run_.racking.empty() &&
+                           !run_.has(results::piles_table.name) && !run_.has(results::linings_table.name);
+    if (is_column) add("Profiles", profiles);
     add("Case", case_html(run_));
     const bool has_pictures = attempt([&] {
       if (run_.summary.number("elements") > max_elements) {
@@ -32,6 +36,8 @@ class Page {
       return true;
     });
     if (!has_pictures) add("Soils", soils_html(run_, {}));
+    if (!is_column) add("Profiles", profiles);
+    add("Damage", attempt([&] { return damage_html(run_, headlines_); }));
     add("Buildings", attempt([&] { return buildings_html(run_, headlines_); }));
     add("Structures", attempt([&] { return structures_html(run_, headlines_); }));
     add("Receivers", receivers());

@@ -65,8 +65,10 @@ void read_materials(json& summary, Run& run) {
 
 Run run_of(const std::filesystem::path& folder, json summary) {
   Run run{folder};
-  for (const auto& [key, list] :
-       {std::pair{"receivers", &run.receivers}, {"sections", &run.sections}, {"racking", &run.racking}}) {
+  for (const auto& [key, list] : {std::pair{"receivers", &run.receivers},
+                                  {"sections", &run.sections},
+                                  {"racking", &run.racking},
+                                  {"profiles", &run.profiles}}) {
     for (const json& item : summary[key]) list->push_back(entry_of(item));
     summary.erase(key);
   }

@@ -43,6 +43,7 @@ struct Run {
   std::vector<Entry> receivers;
   std::vector<Entry> sections;
   std::vector<Entry> racking;
+  std::vector<Entry> profiles;
   std::vector<Material> materials;
   std::vector<std::string> warnings;                        ///< These and the error name no absolute path.
   std::map<std::string, std::string> band_to_material;      ///< Empty in version 0.1.

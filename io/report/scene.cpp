@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "core/error.hpp"
+#include "io/results/folder.hpp"
 #include "mesh/geometry.hpp"
 #include "mesh/topology.hpp"
 
@@ -168,6 +169,20 @@ void cut_elements(const store::File& fields, const MeshTables& tables, Scene& sc
   }
 }
 
+void add_sticks(const store::File& fields, Scene& scene) {
+  if (!fields.contains(results::stick_corners_dataset)) return;
+  Rows<double, 9> corners(fields, results::stick_corners_dataset);
+  std::int64_t row = 0;
+  for (const std::int32_t material : fields.read<std::int32_t>(results::stick_materials_dataset)) {
+    if (material < 0 || material >= std::ssize(scene.material_names))
+      throw InputError("a stick has the unknown material {}.", material);
+    const auto at = corners[row++];
+    Facet& facet = scene.skin.emplace_back(Facet{.material = material});
+    for (int i = 0; i < 9; ++i) facet.corners[i / 3][i % 3] = at[i];
+    scene.material_is_used[material] = true;
+  }
+}
+
 }  // namespace
 
 std::vector<Facet> read_facets(const store::File& file, const std::string& dataset,
@@ -200,6 +215,7 @@ Scene read_scene(const store::File& fields, const MeshTables& tables) {
   for (const int across : {0, 1}) scene.cuts[across] = {across, busiest_plane(scene, across)};
   scene.material_is_used.resize(scene.material_names.size());
   cut_elements(fields, tables, scene);
+  add_sticks(fields, scene);
   return scene;
 }
 

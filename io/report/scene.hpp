@@ -38,7 +38,8 @@ struct Scene {
   std::vector<bool> material_is_used;
   /// The height of the top of each layer: of each material that is in an upright edge of the model.
   std::map<int, double> layer_tops;
-  std::vector<Facet> skin;  ///< The faces of one element only, those of cavities too.
+  std::vector<Facet>
+      skin;  ///< The faces of one element only, those of cavities too, and then any sticks as prisms.
   std::vector<Triangle> skin_nodes;
   std::array<Cut, 2> cuts;  ///< By `across`; each where it meets the most of the structures.
   bool has_strain = false;

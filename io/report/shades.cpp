@@ -65,14 +65,20 @@ std::string intensity_class(double intensity) {
 }
 
 std::string colour_bar_svg(const Shades& shades, double left, double right, double y) {
-  const Scale scale(shades.axis, shades.levels.front(), shades.levels.back(), left, right);
+  const Axis ends{.min = shades.levels.front(), .max = shades.levels.back()};
+  const Scale scale(shades.names.empty() ? shades.axis : ends, shades.levels.front(), shades.levels.back(),
+                    left, right);
   std::string svg;
   // Each band runs to the end and the next covers it, which leaves no seams.
   for (std::size_t k = 0; k < shades.colours.size(); ++k) {
     svg += fmt::format(R"(<path d="M{:.1f} {:.0f}H{:.1f}v10H{:.1f}" fill="{}"/>)", scale(shades.levels[k]), y,
                        right, scale(shades.levels[k]), colour_text(shades.colours[k]));
   }
-  return svg + horizontal_axis_svg(scale, y + 10);
+  for (std::size_t k = 0; k < shades.names.size(); ++k) {
+    svg += fmt::format(R"(<text x="{:.0f}" y="{:.0f}" text-anchor="middle">{}</text>)",
+                       scale((shades.levels[k] + shades.levels[k + 1]) / 2), y + 27, shades.names[k]);
+  }
+  return shades.names.empty() ? svg + horizontal_axis_svg(scale, y + 10) : svg;
 }
 
 }  // namespace kaname::report

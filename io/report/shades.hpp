@@ -12,7 +12,8 @@ namespace kaname::report {
 struct Shades {
   Axis axis;  ///< Of the colour bar, from the first level to the last.
   std::vector<double> levels;
-  std::vector<Colour> colours;  ///< One fewer than the levels.
+  std::vector<Colour> colours;     ///< One fewer than the levels.
+  std::vector<std::string> names;  ///< Of the bands, if they stand in place of the axis.
 
   int band(double value) const;
 };

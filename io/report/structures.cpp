@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "io/report/chapters.hpp"
 #include "io/report/markup.hpp"
@@ -15,19 +14,8 @@ namespace {
 
 using text::Csv;
 
-constexpr std::string_view buildings_file = results::buildings_table.name;
 constexpr std::string_view piles_file = results::piles_table.name;
-constexpr std::size_t open_buildings = 20;
-constexpr std::size_t max_structure_rows = 5000;
 constexpr std::size_t max_structure_plots = 6;
-
-/// Places in `values`, the greatest first, and those with no value last.
-std::vector<std::size_t> ranking(const std::vector<double>& values) {
-  std::vector<std::size_t> order(values.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, std::greater(), [&](std::size_t k) { return std::fmax(values[k], -1); });
-  return order;
-}
 
 struct Column {
   const char* key;
@@ -38,7 +26,7 @@ struct Column {
 std::string entries_html(const std::vector<Entry>& entries, const std::vector<Column>& columns) {
   Table table{{"Name"}};
   for (const Column& column : columns) table.headings.emplace_back(column.heading);
-  for (std::size_t k = 0; k < std::min(entries.size(), max_structure_rows); ++k) {
+  for (std::size_t k = 0; k < std::min(entries.size(), max_table_rows); ++k) {
     auto& row = table.rows.emplace_back(1, entries[k].text("name"));
     for (const Column& column : columns)
       row.push_back(number_text(column.factor * entries[k].number(column.key)));
@@ -119,74 +107,47 @@ std::string piles_html(const Run& run) {
          grid_html(html);
 }
 
+std::string linings_html(const Run& run) {
+  if (!run.files || !run.has(results::linings_table.name)) return "";
+  const Csv linings(run.folder / results::linings_table.name);
+  const std::vector<std::string> names = linings.texts("tunnel");
+  const std::vector<double> chainages = linings.numbers("chainage"), angles = linings.numbers("angle");
+  std::map<std::string, double> name_to_worst_ring;
+  for (const std::size_t row : ranking(linings.numbers("moment"))) {
+    if (name_to_worst_ring.size() < max_structure_plots)
+      name_to_worst_ring.emplace(names[row], chainages[row]);
+  }
+  std::string html;
+  for (const Column& column : {Column{"moment", "Bending moment (kN m/m)"}, Column{"thrust", "Thrust (kN/m)"},
+                               Column{"shear", "Shear force (kN/m)"}}) {
+    const std::vector<double> values = linings.numbers(column.key, 1e-3);
+    Plot plot{fmt::format("Peak {}", column.key),
+              {.label = "Degrees from the crown", .ticks = {0, 90, 180, 270, 360}, .min = 0, .max = 360},
+              {.label = column.heading, .min = 0}};
+    for (const auto& [name, chainage] : name_to_worst_ring) {
+      Line& line = plot.lines.emplace_back(Line{fmt::format("{}, {:.0f} m", name, chainage)});
+      for (std::size_t row = 0; row < names.size(); ++row) {
+        if (names[row] != name || chainages[row] != chainage) continue;
+        line.x.push_back(angles[row]);
+        line.y.push_back(values[row]);
+      }
+      if (line.y.empty()) continue;
+      line.x.push_back(360);
+      line.y.push_back(line.y.front());
+    }
+    html += figure_html(plot_svg(plot), "");
+  }
+  return heading_html("Linings") +
+         note_html(
+             "Each tunnel's ring with the greatest moment, clockwise as seen along its axis. All are in "
+             "linings.csv.") +
+         grid_html(html);
+}
+
 }  // namespace
 
-Drifts read_drifts(const Run& run, const Scene& scene) {
-  if (!run.has(buildings_file)) return {};
-  const Csv buildings(run.folder / buildings_file);
-  const std::vector<std::string> ids = buildings.texts("id");
-  const std::vector<double> ratios = buildings.numbers("drift_ratio");
-  std::map<std::string, double> name_to_drift;
-  for (std::size_t row = 0; row < ids.size(); ++row) name_to_drift["building " + ids[row]] = ratios[row];
-  Drifts drifts;
-  for (int material = 0; material < std::ssize(scene.material_names); ++material) {
-    const auto found = name_to_drift.find(scene.material_names[material]);
-    if (found != name_to_drift.end()) drifts[material] = found->second;
-  }
-  return drifts;
-}
-
-std::vector<Marker> read_building_labels(const Run& run) {
-  if (!run.has(buildings_file)) return {};
-  const Csv buildings(run.folder / buildings_file);
-  const std::vector<std::string> ids = buildings.texts("id"), names = buildings.texts("name");
-  const std::vector<double> x = buildings.numbers("x"), y = buildings.numbers("y");
-  std::vector<Marker> labels;
-  for (const std::size_t k : ranking(buildings.numbers("drift_ratio")))
-    labels.push_back({names[k].empty() ? ids[k] : names[k], {x[k], y[k], 0}});
-  return labels;
-}
-
-std::string buildings_html(const Run& run, Headlines& headlines) {
-  if (!run.has(buildings_file)) return "";
-  const Csv buildings(run.folder / buildings_file);
-  if (buildings.rows() == 0) return "";
-  const std::vector<std::string> ids = buildings.texts("id");
-  const std::vector<std::string> names = buildings.texts("name");
-  const std::vector<double> drifts = buildings.numbers("drift_ratio", 100);
-  const std::vector<std::vector<double>> columns{drifts,
-                                                 buildings.numbers("roof_acceleration"),
-                                                 buildings.numbers("height"),
-                                                 buildings.numbers("period"),
-                                                 buildings.numbers("x"),
-                                                 buildings.numbers("y")};
-  const auto name_of = [&](std::size_t k) {
-    return names[k].empty() || names[k] == ids[k] ? ids[k] : fmt::format("{} ({})", names[k], ids[k]);
-  };
-  const std::vector<std::size_t> order = ranking(drifts);
-  headlines.push_back({"Greatest drift ratio", number_text(drifts[order[0]]), "%", name_of(order[0])});
-
-  Table open{
-      {"Building", "Drift ratio\n%", "Roof acceleration\nm/s²", "Height\nm", "Period\ns", "x\nm", "y\nm"}};
-  Table folded = open;
-  for (std::size_t rank = 0; rank < std::min(order.size(), max_structure_rows); ++rank) {
-    Table& table = rank < open_buildings ? open : folded;
-    auto& row = table.rows.emplace_back(1, fmt::format("{}. {}", rank + 1, name_of(order[rank])));
-    for (const std::vector<double>& column : columns) row.push_back(number_text(column[order[rank]]));
-    table.bars.push_back(drifts[order[rank]] / drifts[order[0]]);
-  }
-  std::string html =
-      note_html(
-          "Ranked by drift ratio: the roof's greatest displacement from the base, over the height, with "
-          "rocking included. All are in buildings.csv.") +
-      table_html(open);
-  if (folded.rows.empty()) return html;
-  return fmt::format("{}<details><summary>The next {}</summary>{}</details>\n", html,
-                     count_text(folded.rows.size()), table_html(folded));
-}
-
 std::string structures_html(const Run& run, Headlines& headlines) {
-  return racking_html(run, headlines) + forces_html(run) + piles_html(run);
+  return racking_html(run, headlines) + forces_html(run) + linings_html(run) + piles_html(run);
 }
 
 }  // namespace kaname::report

@@ -43,4 +43,14 @@ std::vector<mesh::Building> box_buildings(const cases::Case& input) {
   return buildings;
 }
 
+std::vector<mesh::Building> as_modelled(std::vector<mesh::Building> buildings,
+                                        const dynamics::Problem& problem) {
+  for (std::size_t k = 0; k < std::min(buildings.size(), problem.sticks.size()); ++k) {
+    if (problem.sticks[k].storeys.empty()) continue;
+    buildings[k].roof = buildings[k].base + problem.sticks[k].height();
+    buildings[k].period = terms::Modes(problem.sticks[k]).period;
+  }
+  return buildings;
+}
+
 }  // namespace kaname::results

@@ -8,4 +8,8 @@ namespace kaname::results {
 /// The boxes that rise from flat ground, each with a rough period on a fixed base.
 std::vector<mesh::Building> box_buildings(const cases::Case& input);
 
+/// Those that are sticks get their sticks' heights and periods.
+std::vector<mesh::Building> as_modelled(std::vector<mesh::Building> buildings,
+                                        const dynamics::Problem& problem);
+
 }  // namespace kaname::results

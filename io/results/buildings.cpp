@@ -3,15 +3,27 @@
 #include "io/results/envelope.hpp"
 #include "io/results/json.hpp"
 #include "io/results/output.hpp"
+#include "io/results/stick_results.hpp"
 #include "solver/dynamics/motion_gauges.hpp"
 
 namespace kaname::results {
 namespace {
 
-/// The map's buildings, and then the boxes, which have no intended period.
-std::vector<mesh::Building> with_boxes(std::vector<mesh::Building> buildings, const cases::Case& input) {
-  for (const mesh::Building& box : box_buildings(input)) buildings.emplace_back(box).period = NAN;
+/// The map's buildings as they are modelled, and then the boxes, which have no intended period.
+std::vector<mesh::Building> all_buildings(const Run& run, const mesh::Structures& structures) {
+  std::vector<mesh::Building> buildings = as_modelled(structures.buildings, run.simulation.problem());
+  for (const mesh::Building& box : box_buildings(run.input)) buildings.emplace_back(box).period = NAN;
   return buildings;
+}
+
+/// A box has empty cells for the columns of sticks.
+void add_columns(Entry& entry, const std::vector<Entry>& of_sticks, std::size_t k) {
+  if (of_sticks.empty()) return;
+  const Entry& more = of_sticks[k < of_sticks.size() ? k : 0];
+  for (const auto& [column, value] : more.figures)
+    entry.figures.emplace_back(column, k < of_sticks.size() ? value : NAN);
+  for (const auto& [column, text] : more.last_texts)
+    entry.last_texts.emplace_back(column, k < of_sticks.size() ? text : "");
 }
 
 std::vector<Point> roofs_and_bases(const std::vector<mesh::Building>& buildings) {
@@ -36,22 +48,35 @@ class Buildings : public Output {
   Buildings(const Run& run, const mesh::Structures& structures)
       : run_(run),
         crs_(structures.crs),
-        buildings_(with_boxes(structures.buildings, run.input)),
-        gauges_(run.simulation.state(), from_root(run.comm, roofs_and_bases(buildings_))) {}
+        buildings_(all_buildings(run, structures)),
+        gauges_(run.simulation.state(), from_root(run.comm, roofs_and_bases(buildings_))) {
+    if (!run.simulation.problem().sticks.empty()) sticks_.emplace(run, structures);
+  }
 
   std::vector<std::string> files() const override {
-    std::vector<std::string> names;
+    std::vector<std::string> names = sticks_ ? sticks_->files() : std::vector<std::string>();
     if (!buildings_.empty()) names.emplace_back(buildings_table.name);
     const auto is_on_map = [](const mesh::Building& one) { return !one.map_footprint.empty(); };
     if (std::ranges::any_of(buildings_, is_on_map)) names.emplace_back(buildings_map.name);
     return names;
   }
 
-  void serialize(store::Archive& archive) override { peaks_.serialize(archive, "buildings/peaks"); }
+  void begin() override {
+    if (sticks_) sticks_->begin();
+  }
 
-  void measure() override { gauges_.measure(run_.cut_off); }
+  void serialize(store::Archive& archive) override {
+    peaks_.serialize(archive, "buildings/peaks");
+    if (sticks_) sticks_->serialize(archive);
+  }
+
+  void measure() override {
+    gauges_.measure(run_.cut_off);
+    if (sticks_) sticks_->measure();
+  }
 
   void record() override {
+    if (sticks_) sticks_->record();
     const std::vector<dynamics::Motion> motions = gauges_.read();
     Rows rows;
     for (std::size_t k = 0; k < motions.size(); k += 2) {
@@ -67,12 +92,13 @@ class Buildings : public Output {
     record();
   }
 
-  void commit(Findings& /*findings*/) override {
+  void commit(Findings& findings) override {
+    const std::vector<Entry> of_sticks = sticks_ ? sticks_->commit(findings) : std::vector<Entry>();
     run_.comm.on_root([&] {
       std::vector<Entry> entries;
       std::string features;
       for (std::size_t k = 0; k < buildings_.size(); ++k) {
-        entries.push_back(entry(k));
+        add_columns(entries.emplace_back(entry(k)), of_sticks, k);
         if (buildings_[k].map_footprint.empty()) continue;
         features +=
             (features.empty() ? "\n" : ",\n") + feature_text(buildings_[k].map_footprint, entries.back());
@@ -112,6 +138,7 @@ class Buildings : public Output {
   std::vector<mesh::Building> buildings_;
   dynamics::MotionGauges gauges_;
   Envelope peaks_{4};
+  std::optional<StickResults> sticks_;
 };
 
 }  // namespace

@@ -221,7 +221,7 @@ std::vector<Check> check_model(const parallel::Communicator& comm, const cases::
                           1 / (cases::steps_per_period * problem.step)};
   std::vector checks{check_frequency(input, problem, resolved), check_sides(comm, problem)};
   constexpr double rigid_period = 0.04;  // A quicker box only follows the ground in an earthquake.
-  std::vector swaying(buildings.begin(), buildings.end());
+  std::vector swaying = as_modelled({buildings.begin(), buildings.end()}, problem);
   std::ranges::copy_if(box_buildings(input), std::back_inserter(swaying),
                        [](const mesh::Building& box) { return box.period > rigid_period; });
   if (!swaying.empty()) checks.push_back(check_buildings(input, problem, resolved, swaying));

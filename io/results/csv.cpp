@@ -24,11 +24,13 @@ std::string csv_table(std::span<const Entry> entries) {
   std::string header;
   for (const auto& [column, text] : entries.front().texts) header += ',' + column;
   for (const auto& [column, value] : entries.front().figures) header += ',' + column;
+  for (const auto& [column, text] : entries.front().last_texts) header += ',' + column;
   std::string table = header.substr(1) + '\n';
   for (const Entry& entry : entries) {
     std::string row;
     for (const auto& [column, text] : entry.texts) row += ',' + csv_text(text);
     for (const auto& [column, value] : entry.figures) row += csv_numbers({&value, 1});
+    for (const auto& [column, text] : entry.last_texts) row += ',' + csv_text(text);
     table += row.substr(1) + '\n';
   }
   return table;

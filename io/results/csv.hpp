@@ -21,6 +21,7 @@ using Figures = std::vector<std::pair<std::string, double>>;
 struct Entry {
   std::vector<std::pair<std::string, std::string>> texts;
   Figures figures;
+  decltype(texts) last_texts;  ///< These follow the figures.
 };
 
 /// With a header from the first entry; there must be one.

@@ -6,12 +6,39 @@
 #include "io/results/checks.hpp"
 #include "io/results/folder.hpp"
 #include "io/results/snapshots.hpp"
+#include "mesh/city/plane.hpp"
+#include "mesh/topology.hpp"
 #include "solver/observers/peaks.hpp"
 
 namespace kaname::results {
 namespace {
 
 using store::Per;
+
+/// Each stick as a prism: its footing's faces raised to the roof, and walls.
+void write_sticks(store::File& file, const mesh::Part& part, const std::vector<mesh::Building>& buildings) {
+  std::vector<Point> corners;
+  std::vector<std::int32_t> materials;
+  for (const mesh::Footing& footing : part.footings) {
+    for (const mesh::BoundaryFace& face : footing.faces) {
+      for (const Point& p : mesh::points_of(part.mesh, face))
+        corners.push_back({part.origin[0] + p[0], part.origin[1] + p[1], footing.roof});
+    }
+    const bool is_mirrored = city::area(footing.footprint) < 0;
+    for (const mesh::Ring& ring : footing.is_own ? footing.footprint : mesh::Polygon()) {
+      for (std::size_t i = 0; i < ring.size(); ++i) {
+        mesh::Point2 a = ring[i], b = ring[(i + 1) % ring.size()];
+        if (is_mirrored) std::swap(a, b);
+        const Point low = city::at_level(a, footing.base), high = city::at_level(b, footing.roof);
+        corners.insert(corners.end(), {low, city::at_level(b, footing.base), high, low, high,
+                                       city::at_level(a, footing.roof)});
+      }
+    }
+    materials.resize(corners.size() / 3, buildings[footing.building].material);
+  }
+  file.write(stick_corners_dataset, flatten(corners), 9);
+  file.write(stick_materials_dataset, materials);
+}
 
 class Fields : public Output {
  public:
@@ -57,6 +84,7 @@ class Fields : public Output {
     file.write("surface/coordinates", flatten(surface_.positions), 3);
     file.write("surface/faces", surface_.face_to_nodes, 6);
     file.write("surface/material", surface_.face_to_material);
+    if (run_.input.sticks) write_sticks(file, run_.simulation.problem().part, buildings_);
     volume_snapshots_.begin();
   }
 

@@ -26,6 +26,8 @@ struct Findings {
   std::vector<Entry> receivers;
   std::vector<Entry> sections;
   std::vector<Entry> racking;
+  std::vector<Entry> profiles;
+  std::vector<Entry> foundations;
   std::vector<Check> checks;
   std::vector<std::string> files;
   std::vector<materials::Material> materials;  ///< Those in use.

@@ -17,8 +17,8 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view xdmf_mark = R"(<Grid Name="model" GridType="Uniform">)";
 
-constexpr std::array folder_kinds{receiver_motions, receiver_spectra, receiver_stresses, section_histories,
-                                  racking_histories};
+constexpr std::array folder_kinds{receiver_motions,  receiver_spectra,   receiver_stresses, section_histories,
+                                  racking_histories, foundation_motions, building_demands,  depth_profiles};
 constexpr std::array file_kinds{OutputKind{summary_file, "{", R"("native_fp16")"},
                                 report_page,
                                 OutputKind{fields_file, hdf5_beginning, fields_kind},
@@ -37,7 +37,9 @@ constexpr std::array file_kinds{OutputKind{summary_file, "{", R"("native_fp16")"
                                 buildings_map,
                                 sections_table,
                                 racking_table,
-                                piles_table};
+                                piles_table,
+                                storeys_table,
+                                linings_table};
 
 /// Tells a run's own histories from the copies that a user keeps beside them. A run that was killed has no
 /// summary, and its own are unfinished.

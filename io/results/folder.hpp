@@ -24,6 +24,9 @@ inline constexpr std::string_view profile_file = "profile.json";
 inline constexpr int summary_format_version = 1;
 inline constexpr int fields_format_version = 1;
 inline constexpr const char* fields_kind = "kaname-fields";
+/// The triangles that stand for sticks in pictures: three corners each, and their buildings' materials.
+inline constexpr const char* stick_corners_dataset = "sticks/triangles";
+inline constexpr const char* stick_materials_dataset = "sticks/material";
 
 inline constexpr std::string_view xdmf_beginning =
     "<?xml version=\"1.0\"?>\n<Xdmf Version=\"3.0\">\n<Domain>\n";
@@ -37,6 +40,9 @@ inline constexpr OutputKind receiver_stresses{"stresses",
 inline constexpr OutputKind section_histories{"sections",
                                               "time,axial,shear_1,shear_2,torsion,moment_1,moment_2\n"};
 inline constexpr OutputKind racking_histories{"racking", "time,across,along\n"};
+inline constexpr OutputKind foundation_motions{"foundations", "time,ax,ay,az,rx,ry,rz\n"};
+inline constexpr OutputKind building_demands{"demands", ",1-PFA-0-1,"};
+inline constexpr OutputKind depth_profiles{"profiles", "depth,pga,pgv,peak_strain,peak_stress\n"};
 
 inline constexpr OutputKind input_motion{"input.csv", motion_header};
 inline constexpr OutputKind input_spectra{"input_spectra.csv", spectra_header};
@@ -50,6 +56,8 @@ inline constexpr OutputKind buildings_map{"buildings.geojson",
 inline constexpr OutputKind sections_table{"sections.csv", "name,file,x,y,z,area,axial,"};
 inline constexpr OutputKind racking_table{"racking.csv", "name,file,x,y,height,across,"};
 inline constexpr OutputKind piles_table{"piles.csv", "pile,x,y,z,depth,axial,"};
+inline constexpr OutputKind storeys_table{"storeys.csv", "id,storey,drift_ratio_x,"};
+inline constexpr OutputKind linings_table{"linings.csv", "tunnel,chainage,angle,thrust,"};
 
 inline constexpr OutputKind report_page{report_file, "<!DOCTYPE html>\n",
                                         "default-src 'none'; img-src data:; style-src 'unsafe-inline'"};

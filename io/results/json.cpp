@@ -25,6 +25,7 @@ Json entry_json(const Entry& entry) {
   Json json = Json::object();
   for (const auto& [key, text] : entry.texts) json[key] = text;
   for (const auto& [key, value] : entry.figures) json[key] = value;
+  for (const auto& [key, text] : entry.last_texts) json[key] = text;
   return json;
 }
 

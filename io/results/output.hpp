@@ -38,7 +38,7 @@ class Output {
   virtual void commit(Findings& findings) = 0;
 };
 
-// Each is in the file of its name. Collective; of structures, only the root's count.
+// Each is in the file of its name. Collective.
 
 /// Histories, spectra and measures of the receivers and of the input motion.
 std::unique_ptr<Output> make_receivers(const Run& run, const std::vector<Point>& positions);
@@ -46,6 +46,8 @@ std::unique_ptr<Output> make_buildings(const Run& run, const mesh::Structures& s
 std::unique_ptr<Output> make_racking(const Run& run, const mesh::Structures& structures);
 std::unique_ptr<Output> make_sections(const Run& run, const std::vector<mesh::Tunnel>& tunnels);
 std::unique_ptr<Output> make_piles(const Run& run, const std::vector<mesh::Pile>& piles);
+std::unique_ptr<Output> make_linings(const Run& run, const mesh::Structures& structures);
+std::unique_ptr<Output> make_depth_profiles(const Run& run, const mesh::Structures& structures);
 /// Peak maps and snapshots, and the checks of the model and its strains.
 std::unique_ptr<Output> make_fields(const Run& run, const mesh::Structures& structures);
 /// Energies and iterations, and the check of the energy balance.

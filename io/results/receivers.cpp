@@ -30,9 +30,11 @@ Trace read_trace(const std::filesystem::path& path, double step) {
 
 Trace input_trace(const dynamics::Problem& problem, int steps) {
   Trace trace{.step = problem.step};
-  dynamics::BaseMotion motion(dynamics::shaking(problem).rule, problem.acceleration[0]);
+  const std::vector<Point>& given =
+      problem.surface_acceleration.empty() ? problem.acceleration : problem.surface_acceleration;
+  dynamics::BaseMotion motion(dynamics::shaking(problem).rule, given[0]);
   for (int n = 0; n <= steps; ++n) {
-    if (n > 0) motion.advance(problem.acceleration[n]);
+    if (n > 0) motion.advance(given[n]);
     const auto [u, v, a] = motion.now();
     for (int c = 0; c < 3; ++c) {
       trace.displacement[c].push_back(u[c]);
@@ -105,7 +107,10 @@ class Receivers : public Output {
       waiting_.insert(waiting_.end(), {u[0], u[1], u[2], v[0], v[1], v[2]});
     complete_rows(motions);
     Rows rows;
-    for (const auto& values : stress_gauges_.read()) rows.emplace_back(values.begin(), values.end());
+    for (auto values : stress_gauges_.read()) {
+      if (!stress_gauges_.is_inside(rows.size())) values.fill(NAN);  // In a stick.
+      rows.emplace_back(values.begin(), values.end());
+    }
     stresses_.add(run_.simulation.time(), rows);
   }
 

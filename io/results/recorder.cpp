@@ -19,6 +19,10 @@ Recorder::Recorder(Run run, const std::vector<Point>& receivers, const mesh::Str
   outputs_.push_back(make_racking(run, structures));
   outputs_.push_back(make_sections(run, structures.tunnels));
   outputs_.push_back(make_piles(run, structures.piles));
+  // A run that 0.1 began has no peaks of its linings to go on from.
+  if (!structures.tunnels.empty() && run.input.defaults != cases::Defaults::of_0_1)
+    outputs_.push_back(make_linings(run, structures));
+  if (!run.input.profiles.empty()) outputs_.push_back(make_depth_profiles(run, structures));
   outputs_.push_back(make_fields(run, structures));
   outputs_.push_back(make_ledger(run));
 }

@@ -9,7 +9,7 @@ namespace kaname::results {
 /// Writes a simulation's results as it goes. Collective; throws OutputError on all ranks.
 class Recorder {
  public:
-  /// Touches no file. `receivers` are the places of the case's; only the root's `structures` count. Throws
+  /// Touches no file. `receivers` are the places of the case's. Throws
   /// InputError for a receiver outside the mesh.
   Recorder(Run run, const std::vector<Point>& receivers, const mesh::Structures& structures);
 

@@ -46,6 +46,8 @@ void add_findings(const Summary& summary, Json& json) {
   if (findings.input) json["input"] = entry_json(*findings.input);
   json["sections"] = entries_json(findings.sections);
   json["racking"] = entries_json(findings.racking);
+  json["profiles"] = entries_json(findings.profiles);
+  json["foundations"] = entries_json(findings.foundations);
   json["files"] = findings.files;
   for (const Check& check : findings.checks) {
     Json& result = json["checks"][check.name] = entry_json({check.texts, check.figures});

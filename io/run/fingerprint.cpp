@@ -1,6 +1,6 @@
 #include "io/run/fingerprint.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -8,6 +8,7 @@
 
 #include "core/random.hpp"
 #include "core/signal/series.hpp"
+#include "io/cases/stick_design.hpp"
 #include "io/cases/structures.hpp"
 #include "parallel/store/checksum.hpp"
 #include "solver/materials/springs.hpp"
@@ -50,16 +51,26 @@ void list_settings(const std::string& key, const Value& value, std::vector<std::
                                                                          : keys::value_text(value));
 }
 
-/// The case's keys, and what is in its file of receivers.
+/// The case's keys, and what is in its files of receivers and of classes.
 void list_case(const cases::Case& input, std::vector<std::string>& keys, std::vector<std::string>& values) {
   list_settings("", input.document, keys, values);
-  const auto file = std::ranges::find(keys, "output.receivers");
-  if (file == keys.end()) return;
-  std::int64_t sum = 0;
-  for (const cases::Receiver& one : input.receivers)
-    sum = store::extend_checksum(
-        sum, fmt::format("{} {} {} {} {}\n", one.name, one.at[0], one.at[1], one.at[2], one.on_top));
-  values[file - keys.begin()] = fmt::format("a list of {} with the checksum {}", input.receivers.size(), sum);
+  const auto list_file = [&](std::string_view key, const auto& items, const auto& line_of) {
+    const auto file = std::ranges::find(keys, key);
+    if (file == keys.end()) return;
+    std::int64_t sum = 0;
+    for (const auto& item : items) sum = store::extend_checksum(sum, line_of(item));
+    values[file - keys.begin()] = fmt::format("a list of {} with the checksum {}", items.size(), sum);
+  };
+  list_file("output.receivers", input.receivers, [](const cases::Receiver& one) {
+    return fmt::format("{} {} {} {} {}\n", one.name, one.at[0], one.at[1], one.at[2], one.on_top);
+  });
+  if (!input.sticks) return;
+  list_file("buildings.classes", input.sticks->classes, [](const cases::BuildingClass& one) {
+    return fmt::format("{} {} {} {} {} {} {} {} {} {}\n", one.type,
+                       one.code ? static_cast<int>(*one.code) : -1, one.least_storeys, one.most_storeys,
+                       one.period_per_storey, one.yield_g, one.hardening, one.ultimate_over_yield,
+                       one.damping, fmt::join(one.drifts, " "));
+  });
 }
 
 /// A soil is known by what its springs do, since their fit may turn rounding into other shares that do the

@@ -21,30 +21,11 @@ std::pair<double, double> ground_around(const Ground& ground, const Polygon& foo
   return {std::ranges::min(levels), std::ranges::max(levels)};
 }
 
-/// The least radius of gyration of a footprint's area.
-double gyration_of(const Polygon& footprint) {
-  Point first{}, second{};  // The moments of x and y, and of xx, yy and xy.
-  const Point origin = at_level(footprint[0][0], 0);
-  for (const Ring& ring : footprint) {
-    for (std::size_t i = 0; i < ring.size(); ++i) {
-      const Point a = at_level(ring[i], 0) - origin, b = at_level(ring[(i + 1) % ring.size()], 0) - origin;
-      const double share = cross(a, b)[2] / 2 / area(footprint);
-      const auto product = [&](int j, int k) {
-        return (a[j] * a[k] + b[j] * b[k] + (a[j] + b[j]) * (a[k] + b[k])) / 12;
-      };
-      first = first + share / 3 * (a + b);
-      second = second + share * Point{product(0, 0), product(1, 1), product(0, 1)};
-    }
-  }
-  const Point central = second - Point{first[0] * first[0], first[1] * first[1], first[0] * first[1]};
-  return std::sqrt((central[0] + central[1]) / 2 - std::hypot((central[0] - central[1]) / 2, central[2]));
-}
-
 /// From the periods of a cantilever in shear and in bending, by Dunkerley's rule less its greatest error.
 double least_vs(const Polygon& footprint, double height, double period) {
   constexpr double bar_over_shear_speed = 1.55;
   const double shear = 4 * height,
-               bending = 1.79 * height * height / (bar_over_shear_speed * gyration_of(footprint));
+               bending = 1.79 * height * height / (bar_over_shear_speed * least_gyration(footprint));
   return std::max(shear, 0.9 * std::hypot(shear, bending)) / period;
 }
 
@@ -102,6 +83,24 @@ void note_guesses(const BuildingMap& map, const mesh::Structures& structures,
 
 }  // namespace
 
+double least_gyration(const Polygon& footprint) {
+  Point first{}, second{};  // The moments of x and y, and of xx, yy and xy.
+  const Point origin = at_level(footprint[0][0], 0);
+  for (const Ring& ring : footprint) {
+    for (std::size_t i = 0; i < ring.size(); ++i) {
+      const Point a = at_level(ring[i], 0) - origin, b = at_level(ring[(i + 1) % ring.size()], 0) - origin;
+      const double share = cross(a, b)[2] / 2 / area(footprint);
+      const auto product = [&](int j, int k) {
+        return (a[j] * a[k] + b[j] * b[k] + (a[j] + b[j]) * (a[k] + b[k])) / 12;
+      };
+      first = first + share / 3 * (a + b);
+      second = second + share * Point{product(0, 0), product(1, 1), product(0, 1)};
+    }
+  }
+  const Point central = second - Point{first[0] * first[0], first[1] * first[1], first[0] * first[1]};
+  return std::sqrt((central[0] + central[1]) / 2 - std::hypot((central[0] - central[1]) / 2, central[2]));
+}
+
 std::vector<Foundation> raise_buildings(const Plan& plan, const Ground& ground, Footprints footprints,
                                         mesh::Structures& structures, std::vector<std::string>& warnings) {
   const BuildingMap& map = *plan.buildings;
@@ -144,7 +143,11 @@ std::vector<Foundation> raise_buildings(const Plan& plan, const Ground& ground, 
            .damping = given.damping.value_or(map.damping),
            .basements = static_cast<int>(std::lround(feature.basements.value_or(0))),
            .year = feature.year,
-           .structure = feature.structure});
+           .structure = feature.structure,
+           .code = feature.code,
+           .period_is_stated = given.period || feature.period,
+           .density_is_stated = given.density.has_value(),
+           .damping_is_stated = given.damping.has_value()});
     }
   }
   if (shortened > 0) {

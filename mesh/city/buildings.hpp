@@ -15,6 +15,9 @@ struct Foundation {
 std::vector<Foundation> raise_buildings(const Plan& plan, const Ground& ground, Footprints footprints,
                                         mesh::Structures& structures, std::vector<std::string>& warnings);
 
+/// The least radius of gyration of a footprint's area.
+double least_gyration(const Polygon& footprint);
+
 /// From base to roof.
 std::vector<mesh::Bounds> building_bounds(const std::vector<mesh::Building>& buildings);
 

@@ -27,8 +27,8 @@ struct Feature {
   std::string name;
   std::optional<double> height;  ///< Stated, or from `storeys`.
   std::optional<double> storeys, basements, period;
-  int year = 0;  ///< This and `structure` are as in `mesh::Building`.
-  std::string structure;
+  int year = 0;  ///< This, `structure` and `code` are as in `mesh::Building`.
+  std::string structure, code;
   std::vector<Piece> pieces;
 
   bool is_called(const std::string& text) const { return text == id || text == name; }

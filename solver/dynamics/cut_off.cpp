@@ -9,6 +9,7 @@
 #include "precision/loops.hpp"
 #include "solver/dynamics/node_serializer.hpp"
 #include "solver/dynamics/state.hpp"
+#include "solver/dynamics/stick_serializer.hpp"
 
 namespace kaname::dynamics {
 namespace {
@@ -49,38 +50,25 @@ Filter fit_filter(double cycles_per_step, int delay) {
   return filter;
 }
 
-}  // namespace
-
-CutOff::CutOff(const State& state, std::optional<double> frequency) : state_(state) {
-  constexpr double least_cycles = 1e-3, most_cycles = 0.45;
-  const double step = state.model.problem.step;
-  if (!frequency || *frequency * step > most_cycles) return;
-  frequency_ = std::max(*frequency, least_cycles / step);
-  delay_ = static_cast<int>(std::lround(1 / (*frequency_ * step)));
-  filter_ = fit_filter(*frequency_ * step, delay_);
-  for (std::size_t m = 0; m < memories_.size(); ++m)
-    memories_[m] = {"cut-off memory", state.model.level.nodes()};
-  output_ = {"reported acceleration", state.model.level.nodes()};
+CutOff::Channel make_channel(int items) {
+  CutOff::Channel channel{.output = {"reported acceleration", items}};
+  for (int m = 0; m < 2 * CutOff::resonances; ++m) channel.memories[m] = {"cut-off memory", items};
+  return channel;
 }
 
-const precision::Field<double>& CutOff::field() const { return frequency_ ? output_ : state_.acceleration; }
-Point CutOff::base() const { return frequency_ ? Point{} : state_.base.acceleration; }
-
-void CutOff::take() {
-  ++taken_;
-  if (!frequency_) return;
-  const precision::Field<double> input = state_.acceleration, output = output_;
-  const auto base = precision::bit_cast<precision::Triple<double>>(state_.base.acceleration);
-  const auto memories = memories_;
-  const Filter filter = filter_;
-  const double shown = step() < 0 ? 0 : 1;
+/// Takes in `input` plus `offset`. The output is multiplied by `shown`.
+void pass_through(const Filter& filter, const precision::Field<double>& input, const Point& offset,
+                  double shown, const CutOff::Channel& channel) {
+  const auto base = precision::bit_cast<precision::Triple<double>>(offset);
+  const auto memories = channel.memories;
+  const precision::Field<double> output = channel.output;
   precision::for_lanes<double>(
       "cut off", input.items(), KOKKOS_LAMBDA(int i) {
         auto total = input.load(i);
         for (int c = 0; c < 3; ++c) total[c] += base[c];
         decltype(total) sum{};
-        for (int r = 0; r < resonances; ++r) {
-          const Resonance& one = filter[r];
+        for (int r = 0; r < CutOff::resonances; ++r) {
+          const CutOff::Resonance& one = filter[r];
           const auto last_real = memories[2 * r].load(i), last_imaginary = memories[2 * r + 1].load(i);
           const auto real = last_real * one.pole[0] - last_imaginary * one.pole[1] + total;
           const auto imaginary = last_real * one.pole[1] + last_imaginary * one.pole[0];
@@ -92,12 +80,46 @@ void CutOff::take() {
       });
 }
 
+}  // namespace
+
+CutOff::CutOff(const State& state, std::optional<double> frequency) : state_(state) {
+  constexpr double least_cycles = 1e-3, most_cycles = 0.45;
+  const double step = state.model.problem.step;
+  if (!frequency || *frequency * step > most_cycles) return;
+  frequency_ = std::max(*frequency, least_cycles / step);
+  delay_ = static_cast<int>(std::lround(1 / (*frequency_ * step)));
+  filter_ = fit_filter(*frequency_ * step, delay_);
+  nodes_ = make_channel(state.model.level.nodes());
+  if (state.sticks) floors_ = make_channel(state.sticks->rows());
+}
+
+const precision::Field<double>& CutOff::field() const {
+  return frequency_ ? nodes_.output : state_.acceleration;
+}
+Point CutOff::base() const { return frequency_ ? Point{} : state_.base.acceleration; }
+
+const precision::Field<double>& CutOff::floors() const {
+  return frequency_ ? floors_.output : state_.sticks->motion(2);
+}
+
+void CutOff::take() {
+  ++taken_;
+  if (!frequency_) return;
+  const double shown = step() < 0 ? 0 : 1;
+  pass_through(filter_, state_.acceleration, state_.base.acceleration, shown, nodes_);
+  if (state_.sticks) pass_through(filter_, state_.sticks->motion(2), {}, shown, floors_);
+}
+
 void CutOff::serialize(store::Archive& archive) {
   taken_ = state_.steps_done + 1;
   if (!frequency_) return;
   NodeSerializer nodes(archive, state_.model);
-  for (std::size_t m = 0; m < memories_.size(); ++m)
-    nodes.serialize_whole(fmt::format("cut_off/memory_{}", m), memories_[m]);
+  for (int m = 0; m < 2 * resonances; ++m)
+    nodes.serialize_whole(fmt::format("cut_off/memory_{}", m), nodes_.memories[m]);
+  if (!state_.sticks) return;
+  StickSerializer rows(archive, state_.model, *state_.sticks);
+  for (int m = 0; m < 2 * resonances; ++m)
+    rows.serialize_field(fmt::format("cut_off/floors_{}", m), floors_.memories[m]);
 }
 
 }  // namespace kaname::dynamics

@@ -28,6 +28,8 @@ class CutOff {
   /// The total acceleration is `field` plus `base`.
   const precision::Field<double>& field() const;
   Point base() const;
+  /// The total acceleration of the sticks' rows, if the state has any.
+  const precision::Field<double>& floors() const;
 
   /// Takes in the state: once at the start, and once after each step. At the run's end, further calls take
   /// its last acceleration to last, and bring `step` up to the state's.
@@ -42,14 +44,19 @@ class CutOff {
   };
   static constexpr int resonances = 3;
 
+  /// What the filter keeps for a field.
+  struct Channel {
+    Kokkos::Array<precision::Field<double>, 2 * resonances> memories;
+    precision::Field<double> output;
+  };
+
  private:
   const State& state_;
   std::optional<double> frequency_;
   int delay_ = 0;
   int taken_ = 0;
   Kokkos::Array<Resonance, resonances> filter_{};
-  Kokkos::Array<precision::Field<double>, 2 * resonances> memories_;
-  precision::Field<double> output_;
+  Channel nodes_, floors_;
 };
 
 }  // namespace kaname::dynamics

@@ -1,6 +1,7 @@
 #include "solver/dynamics/model.hpp"
 
 #include "mesh/geometry.hpp"
+#include "mesh/topology.hpp"
 
 namespace kaname::dynamics {
 namespace {
@@ -17,6 +18,20 @@ std::vector<mesh::BoundaryFace> untied_faces(const Problem& problem) {
     return face.axis != 2 && problem.sides[face.axis] == Sides::tied;
   });
   return faces;
+}
+
+double area_of(const mesh::Mesh& mesh, const mesh::BoundaryFace& face) {
+  const auto [a, b, c] = mesh::points_of(mesh, face);
+  return norm(cross(b - a, c - a)) / 2;
+}
+
+/// Spread evenly, a stick's mass also gives its floors' inertia in rocking.
+void add_vertical_masses(const Problem& problem, fem::Body& body) {
+  for (const mesh::Footing& footing : problem.part.footings) {
+    const double per_area = problem.sticks[footing.building].mass() / footing.area;
+    for (const mesh::BoundaryFace& face : footing.faces)
+      body.dashpots.push_back({face.element, face.corners, {}, {0, 0, per_area * area_of(body.mesh, face)}});
+  }
 }
 
 fem::Body make_body(const Model& model, const Stage& stage) {
@@ -36,14 +51,12 @@ fem::Body make_body(const Model& model, const Stage& stage) {
   for (const materials::Material& material : problem.materials)
     body.moduli.push_back(materials::step_moduli(material, model.relaxation, body.rule.mass_weight()));
   for (const mesh::BoundaryFace& face : model.faces) {
-    const std::array<Point, 4> c = part.mesh.corners(face.element);
-    const auto [i, j, k] = face.corners;
     const int material = part.mesh.element_to_material[face.element];
     const Point per_area =
         face.axis == 2 ? model.base_impedance(material) : impedance(problem.materials[material], face.axis);
-    body.dashpots.push_back(
-        {face.element, face.corners, norm(cross(c[j] - c[i], c[k] - c[i])) / 2 * per_area});
+    body.dashpots.push_back({face.element, face.corners, area_of(part.mesh, face) * per_area});
   }
+  add_vertical_masses(problem, body);
   return body;
 }
 

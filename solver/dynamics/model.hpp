@@ -21,7 +21,7 @@ struct Model {
   terms::Laws laws;
   materials::Relaxation relaxation;
   std::vector<mesh::BoundaryFace> faces;  ///< Those of the part that are not tied.
-  fem::Body body;                         ///< Has a dashpot for each of `faces`, in their order.
+  fem::Body body;                         ///< Its first dashpots are those of `faces`, in their order.
   fem::Level level;
   fem::Places places;
 };

@@ -4,12 +4,21 @@
 #include "solver/dynamics/gauge_terms.hpp"
 #include "solver/dynamics/nodal_motion.hpp"
 #include "solver/fem/probe.hpp"
+#include "solver/fem/verticals.hpp"
 
 namespace kaname::dynamics {
 
 struct NodeWeight {
   int node = 0;
   double weight = 0;
+};
+
+/// A point in a stick, between a floor and the next.
+struct StickPoint {
+  int rotation_row = 0;
+  int row = 0;
+  double share = 0;                   ///< Of the upper one.
+  precision::Triple<double> lever{};  ///< From the stick's axis.
 };
 
 namespace {
@@ -29,6 +38,50 @@ void interpolate_motion(const NodalMotion& motion, const precision::Array<int>& 
       });
 }
 
+/// The points that are in this rank's own sticks, whose numbers are added to `gauges`.
+std::vector<StickPoint> find_in_sticks(const State& state, std::span<const Point> points,
+                                       std::vector<bool>& point_is_inside, std::vector<int>& gauges) {
+  if (!state.sticks) return {};
+  const mesh::Part& part = state.model.problem.part;
+  std::vector<StickPoint> found;
+  std::vector<double> marks(points.size());
+  fem::for_each_over(part.footings, points, [&](int f, int point) {
+    const mesh::Footing& footing = part.footings[f];
+    const Point& at = points[point];
+    if (!footing.is_own || point_is_inside[point] || !footing.holds_level(at[2])) return;
+    const std::vector<terms::Storey>& storeys = state.model.problem.sticks[footing.building].storeys;
+    double height = at[2] - footing.base;
+    int floor = 0;
+    while (floor + 1 < storeys.size() && height > storeys[floor].height) height -= storeys[floor++].height;
+    const terms::StickPlace& place = state.sticks->places()[f];
+    found.push_back(
+        {place.first,
+         place.base() + floor,
+         height / storeys[floor].height,
+         {at[0] - part.origin[0] - footing.centre[0], at[1] - part.origin[1] - footing.centre[1], 0}});
+    gauges.push_back(point);
+    marks[point] = 1;
+  });
+  state.model.level.comm().max(marks);
+  for (std::size_t k = 0; k < marks.size(); ++k) point_is_inside[k] = point_is_inside[k] || marks[k] > 0;
+  return found;
+}
+
+/// Fills the end of `values`. The floors' own twist is left out.
+void interpolate_floors(const precision::MultiVector& rows, const precision::Array<StickPoint>& points,
+                        const precision::Array<double>& values) {
+  const std::size_t first = values.size() - motion_values * points.size();
+  precision::for_range(
+      "floor gauges", 0, 3 * static_cast<int>(points.size()), KOKKOS_LAMBDA(int i) {
+        const StickPoint& point = points(i / 3);
+        const precision::Field<double>& field = rows[i % 3];
+        precision::store(&values(first + 3 * std::size_t(i)),
+                         field.load<1>(point.row) * (1 - point.share) +
+                             field.load<1>(point.row + 1) * point.share +
+                             terms::cross_of(field.load<1>(point.rotation_row), point.lever));
+      });
+}
+
 }  // namespace
 
 struct MotionGauges::Parts {
@@ -37,12 +90,13 @@ struct MotionGauges::Parts {
   parallel::Collector collector;
   precision::Array<int> starts;
   precision::Array<NodeWeight> terms;
+  precision::Array<StickPoint> stick_points;
   precision::Delivery values;
 };
 
 MotionGauges::MotionGauges(const State& state, std::span<const Point> points) {
   const Model& model = state.model;
-  const fem::Located located = locate_in(model, points);
+  fem::Located located = locate_in(model, points);
   GaugeRuns runs;
   std::vector<NodeWeight> terms;
   for (const fem::Hit& hit : located.hits) {
@@ -51,12 +105,15 @@ MotionGauges::MotionGauges(const State& state, std::span<const Point> points) {
       terms.push_back({term.node, term.value});
     }
   }
+  const std::vector<StickPoint> in_sticks =
+      find_in_sticks(state, points, located.point_is_inside, runs.gauges);
   parts_ =
       std::make_unique<Parts>(Parts{state,
                                     located.point_is_inside,
                                     {model.level.comm(), runs.gauges, points.size()},
                                     precision::upload("gauge starts", runs.starts),
                                     precision::upload("gauge nodes", terms),
+                                    precision::upload("gauge floors", in_sticks),
                                     precision::Delivery("gauge motion", motion_values * runs.gauges.size())});
 }
 
@@ -66,6 +123,11 @@ bool MotionGauges::is_inside(std::size_t point) const { return parts_->point_is_
 
 void MotionGauges::measure(const CutOff* cut_off) const {
   interpolate_motion({parts_->state, cut_off}, parts_->starts, parts_->terms, parts_->values.for_kernels());
+  if (const auto& sticks = parts_->state.sticks) {
+    const precision::Field<double>& acceleration = cut_off != nullptr ? cut_off->floors() : sticks->motion(2);
+    interpolate_floors({{sticks->motion(0), sticks->motion(1), acceleration}, 3}, parts_->stick_points,
+                       parts_->values.for_kernels());
+  }
   parts_->values.send();
 }
 

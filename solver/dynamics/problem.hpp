@@ -8,10 +8,12 @@
 #include "solver/materials/material.hpp"
 #include "solver/multigrid/settings.hpp"
 #include "solver/terms/choice.hpp"
+#include "solver/terms/stick.hpp"
 
 namespace kaname::dynamics {
 
-enum class MotionKind { outcrop, incident, within };
+/// A `surface` motion is applied as the outcrop motion that gives it.
+enum class MotionKind { outcrop, incident, within, surface };
 enum class Sides { free_field, absorbing, tied };
 
 inline constexpr double usual_spectral_radius = 0.5;
@@ -50,6 +52,8 @@ struct Problem {
   std::vector<Source> sources;
   multigrid::Settings solver;
   terms::LawChoice choose_law = terms::choose_law;
+  std::vector<terms::Stick> sticks;         ///< By building; empty unless some rank has footings.
+  std::vector<Point> surface_acceleration;  ///< What `acceleration` was taken down from, if it was.
 };
 
 }  // namespace kaname::dynamics

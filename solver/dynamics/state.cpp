@@ -37,6 +37,9 @@ State::State(const Model& model, const Motion& input, int steps_at_once)
     springs.feed[l] = {"relaxation feed", model.level.nodes()};
     relaxed[l] = {"relaxed force", model.level.nodes()};
   }
+  if (!model.problem.sticks.empty())
+    all_terms.all.push_back(
+        &sticks.emplace(model.level, model.problem.part, model.problem.sticks, steps_at_once));
   std::vector<Point> lag(model.level.nodes());
   for (int node = 0; node < lag.size(); ++node) {
     lag[node] = fem::free_part(held_axes(model.body, model.level.dof_map(), node), -1 * base.acceleration);
@@ -131,7 +134,12 @@ void State::commit(const Field<double>& increment, const Input& input) {
   solid.commit(increment, displacement, springs);
   for (int l = 0; l < materials::mechanisms; ++l)
     krylov::combine(relaxed[l], model.relaxation.decay[l], relaxed[l], 1, springs.feed[l]);
+  const auto base_before = precision::bit_cast<Triple<double>>(base.acceleration);
   if (model.has_rigid_base()) base = input.motion;
+  if (sticks) {
+    sticks->commit({{displacement, velocity, acceleration}, 3},
+                   precision::bit_cast<terms::Sticks::Derivatives>(base), base_before);
+  }
   last_input = input;
   ++steps_done;
 }

@@ -3,6 +3,7 @@
 #include "solver/dynamics/loads.hpp"
 #include "solver/terms/dashpots.hpp"
 #include "solver/terms/solid.hpp"
+#include "solver/terms/sticks.hpp"
 
 namespace kaname::store {
 class Archive;
@@ -27,7 +28,7 @@ struct State {
   void unbalanced_loads(const precision::Array<int>& loaded_nodes, const precision::PerColumn<Input>& inputs,
                         const precision::MultiSums& loads) const;
 
-  /// Ends a step.
+  /// Ends a step. Collective.
   void commit(const precision::Field<double>& increment, const Input& input);
 
   /// Saves it, or restores it over a state at rest. Defines the archive's nodes and elements. Collective.
@@ -43,6 +44,7 @@ struct State {
   precision::Field<double> auxiliary;  ///< See `fem::Rates`.
   terms::Solid solid;
   terms::Dashpots dashpots;
+  std::optional<terms::Sticks> sticks;  ///< On all ranks or on none.
   terms::Terms all_terms;
   terms::SpringForces springs;
   /// This rank's part of the force that each mechanism will have relaxed by the next step's end.

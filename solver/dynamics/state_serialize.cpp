@@ -7,6 +7,7 @@
 #include "parallel/store/archive.hpp"
 #include "solver/dynamics/node_serializer.hpp"
 #include "solver/dynamics/state.hpp"
+#include "solver/dynamics/stick_serializer.hpp"
 #include "solver/terms/solid_points.hpp"
 
 namespace kaname::dynamics {
@@ -118,6 +119,16 @@ void serialize_peak_strains(store::Archive& archive, const Model& model, const S
   Kokkos::deep_copy(memory.peaks, precision::HostSpan<float>(peaks.data(), peaks.size()));
 }
 
+void serialize_sticks(store::Archive& archive, const Model& model, const terms::Sticks& sticks) {
+  StickSerializer serializer(archive, model, sticks);
+  serializer.serialize_chains("state/sticks/chains", sticks.data().chains);
+  for (std::size_t d = 0; d < terms::StickData::directions; ++d)
+    serializer.serialize_rows(fmt::format("state/sticks/floors_{}", d), sticks.data().states,
+                              d * sticks.rows());
+  for (int derivative = 0; derivative < 3; ++derivative)
+    serializer.serialize_field(fmt::format("state/sticks/motion_{}", derivative), sticks.motion(derivative));
+}
+
 void serialize_point(store::Archive& archive, const std::string& name, Point& point) {
   std::vector<double> numbers(point.begin(), point.end());
   archive.common(name, numbers);
@@ -149,6 +160,7 @@ void State::serialize(store::Archive& archive) {
   serialize_soil(archive, model, solid.memory());
   serialize_peak_strains(archive, model, solid.memory());
   solid.count_layers();
+  if (sticks) serialize_sticks(archive, model, *sticks);
 }
 
 }  // namespace kaname::dynamics

@@ -21,11 +21,17 @@ inline Point free_part(Axes held, const Point& p) {
   return {has_axis(held, 0) ? 0 : p[0], has_axis(held, 1) ? 0 : p[1], has_axis(held, 2) ? 0 : p[2]};
 }
 
-/// Viscous tractions on one face of an element.
+/// Viscous tractions on one face of an element, and the inertia of what the face carries.
 struct Dashpot {
+  /// What the two add to a step's operator.
+  Point in_step(const TimeRule& rule) const {
+    return rule.damping_weight() * viscosity + rule.mass_weight() * mass;
+  }
+
   std::int32_t element = 0;
   std::array<std::int32_t, 3> corners{};  ///< Of that element.
   Point viscosity{};                      ///< Along each axis, times the face's area.
+  Point mass{};                           ///< Along each axis, of the whole face.
 };
 
 /// One rank's share of all that defines a step's elastic operator.

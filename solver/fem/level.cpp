@@ -13,7 +13,7 @@ struct HostNumbers {
   std::vector<double> shapes;
   std::vector<int> batch_to_material;
   std::vector<int> face_to_nodes;
-  std::vector<double> viscosities;
+  std::vector<double> viscosities, masses, face_moduli;
   std::vector<double> inverse_diagonal;
 };
 
@@ -38,8 +38,12 @@ void list_faces(const Body& body, const DofMap& dof_map, HostNumbers& host) {
   for (const Dashpot& dashpot : dashpots) {
     std::ranges::copy(dof_map.face_nodes(dashpot.element, dashpot.corners),
                       std::back_inserter(host.face_to_nodes));
-    for (const double v : dashpot.viscosity)
-      host.viscosities.push_back(v / (dof_map.nodes_each == 4 ? 12 : 180));
+    const double unit = dof_map.nodes_each == 4 ? 12 : 180;
+    for (int c = 0; c < 3; ++c) {
+      host.viscosities.push_back(dashpot.viscosity[c] / unit);
+      host.masses.push_back(dashpot.mass[c] / unit);
+      host.face_moduli.push_back(dashpot.in_step(body.rule)[c] / unit);
+    }
   }
 }
 
@@ -63,7 +67,7 @@ ElementData<Real> upload_numbers(const Body& body, const DofMap& dof_map, const 
   return {{"element shapes", host.shapes, 10},
           precision::upload("batch to material", host.batch_to_material),
           precision::upload("element coefficients", coefficients),
-          {"dashpot viscosities", host.viscosities, 3},
+          {"face moduli", host.face_moduli, 3},
           {precision::upload("inverse diagonal", inverse), inverse.size() / 6}};
 }
 
@@ -91,6 +95,9 @@ Level::Level(const parallel::Communicator& comm, const Body& body, Order order)
   elements_ = Sweep(host.slot_to_nodes, dof_map_.nodes_each, dof_map_.interface_slots);
   faces_ = Sweep(host.face_to_nodes, order == Order::linear ? 3 : 6,
                  static_cast<int>(host.viscosities.size() / 3));
+  face_viscosities_ = {"face viscosities", host.viscosities, 3};
+  if (std::ranges::any_of(host.masses, [](double mass) { return mass > 0; }))
+    face_masses_.emplace("face masses", host.masses, 3);
   element_data_ = {upload_numbers<float>(body, dof_map_, host), upload_numbers<double>(body, dof_map_, host)};
 
   std::vector<int> fixed;

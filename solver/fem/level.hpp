@@ -42,7 +42,7 @@ struct ElementData {
   Batched<Real> shapes;  ///< Nine of gradients, then the volume, which is zero in spare slots.
   precision::Array<int> batch_to_material;
   precision::Array<Coefficients<Real>> coefficients;
-  Batched<Real> viscosities;             ///< Of the dashpots, for `face_product`.
+  Batched<Real> face_moduli;             ///< The dashpots' part in a step's operator, for `face_product`.
   BlockDiagonal<Real> inverse_diagonal;  ///< Zero at fixed nodes.
 
   /// The elements from `slot` on, in L lanes dealt as for a field of W vectors.
@@ -78,6 +78,10 @@ class Level {
   const TimeRule& rule() const { return rule_; }
   const Sweep& elements() const { return elements_; }
   const Sweep& faces() const { return faces_; }  ///< All in the interface set.
+
+  /// The two parts of `face_moduli`, without the time rule's weights. There are no masses if all are zero.
+  const Batched<double>& face_viscosities() const { return face_viscosities_; }
+  const std::optional<Batched<double>>& face_masses() const { return face_masses_; }
 
   /// Has FP32 products use a stored matrix from now on. `body` is the one that the level was made of.
   void assemble(const Body& body) { matrix_.emplace(body, dof_map_); }
@@ -135,6 +139,8 @@ class Level {
   TimeRule rule_;
   Sweep elements_;
   Sweep faces_;
+  Batched<double> face_viscosities_;
+  std::optional<Batched<double>> face_masses_;
   precision::Array<int> fixed_;  ///< Three times a node, plus an axis.
   std::tuple<ElementData<float>, ElementData<double>> element_data_;
   std::optional<SlicedMatrix> matrix_;

@@ -72,7 +72,7 @@ Point dashpot_block(const Body& body, const Dashpot& dashpot, int face_nodes, in
                                  : (alike ? -4 : 0)) /
              180.0;
   }
-  return body.rule.damping_weight() * weight * dashpot.viscosity;
+  return weight * dashpot.in_step(body.rule);
 }
 
 struct RowAssembler::Tables {

@@ -29,8 +29,9 @@ struct Product {
       const Level& level, ProductFormats formats, const In& in, const Out& out,
       const std::function<void()>& overlap = [] {});
 
-  /// Adds this rank's part of `scale` C in.
-  static void add_dashpots(const Level& level, double scale, const In& in, const Out& out);
+  /// Adds this rank's part of the faces' product with `in`, under one of the level's lists of weights.
+  static void add_dashpots(const Level& level, const Batched<typename In::Real>& weights, const In& in,
+                           const Out& out);
 };
 
 }  // namespace kaname::fem

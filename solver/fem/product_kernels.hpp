@@ -162,12 +162,11 @@ void add_elements(const Level& level, precision::Format arithmetic, ElementSet s
 }
 
 template <int N, class In, class Out>
-void add_faces(const Level& level, typename In::Real scale, const In& in, const Out& out) {
+void add_faces(const Level& level, const Batched<typename In::Real>& weights, const In& in, const Out& out) {
   using Real = typename In::Real;
   constexpr int L = precision::native_lanes<Real>;
   using Deal = precision::Deal<L, In::width>;
   const Batched<int> slot_to_nodes = level.faces().nodes();
-  const Batched<Real> viscosities = level.element_data<Real>().viscosities;
   level.faces().run<Deal::elements>(
       "dashpot product", ElementSet::interface, KOKKOS_LAMBDA(int slot) {
         const int* nodes = slot_to_nodes.at(slot);
@@ -177,7 +176,7 @@ void add_faces(const Level& level, typename In::Real scale, const In& in, const 
           face_product(u, f);
           for (int n = 0; n < N; ++n) {
             KANAME_UNROLL
-            for (int c = 0; c < 3; ++c) f[n][c] *= scale * Deal::load_each(viscosities.at(slot, c));
+            for (int c = 0; c < 3; ++c) f[n][c] *= Deal::load_each(weights.at(slot, c));
             out.add(nodes + n * batch_size, f[n], vector);
           }
         }
@@ -187,8 +186,9 @@ void add_faces(const Level& level, typename In::Real scale, const In& in, const 
 }
 
 template <class Storage, int W>
-void Product<Storage, W>::add_dashpots(const Level& level, double scale, const In& in, const Out& out) {
-  (level.dof_map().nodes_each == 4 ? add_faces<3, In, Out> : add_faces<6, In, Out>)(level, scale, in, out);
+void Product<Storage, W>::add_dashpots(const Level& level, const Batched<typename In::Real>& weights,
+                                       const In& in, const Out& out) {
+  (level.dof_map().nodes_each == 4 ? add_faces<3, In, Out> : add_faces<6, In, Out>)(level, weights, in, out);
 }
 
 template <class Real>
@@ -219,7 +219,8 @@ void Product<Storage, W>::apply_to_zeros(const Level& level, ProductFormats form
   }
   const auto kernel = nodes_each == 4 ? add_elements<4, In, Out> : add_elements<10, In, Out>;
   const auto add = [&](ElementSet set) {
-    if (set == ElementSet::interface) add_dashpots(level, level.rule().damping_weight(), in, out);
+    if (set == ElementSet::interface)
+      add_dashpots(level, level.element_data<typename In::Real>().face_moduli, in, out);
     kernel(level, formats.arithmetic, set, in, out);
   };
   level.accumulate(sums, formats.halo, add, overlap);

@@ -46,17 +46,23 @@ std::array<double, mechanisms> Relaxation::weights(double damping) const {
   return y;
 }
 
+std::complex<double> Relaxation::modulus(const std::array<double, mechanisms>& weights,
+                                         double frequency) const {
+  std::complex<double> left = 1;
+  for (int l = 0; l < mechanisms; ++l) left -= weights[l] * memory_response(frequency, times[l]);
+  return left;
+}
+
+double Relaxation::unrelaxed(const std::array<double, mechanisms>& weights) const {
+  return std::pow((1.0 / std::sqrt(modulus(weights, band.reference))).real(), 2);
+}
+
 Moduli step_moduli(const Material& material, const Relaxation& relaxation, double mass_weight) {
   constexpr double bulk_cap = 5;
   const std::array<double, mechanisms> y = relaxation.weights(material.damping);
-  std::complex<double> at_reference = 1;
   double within_step = 1;
-  for (int l = 0; l < mechanisms; ++l) {
-    at_reference -= y[l] * memory_response(relaxation.band.reference, relaxation.times[l]);
-    within_step -= y[l] * relaxation.gain[l];
-  }
-  // The unrelaxed moduli are those that give the stated phase velocities at the reference frequency.
-  const double scale = within_step * std::pow((1.0 / std::sqrt(at_reference)).real(), 2);
+  for (int l = 0; l < mechanisms; ++l) within_step -= y[l] * relaxation.gain[l];
+  const double scale = within_step * relaxation.unrelaxed(y);
 
   Moduli moduli{.shear = scale * material.shear_modulus(),
                 .bulk = scale * material.bulk_modulus(),

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <complex>
+
 #include "precision/field.hpp"
 #include "solver/materials/material.hpp"
 
@@ -15,6 +17,12 @@ struct Relaxation {
 
   /// The y_l that give a damping ratio across the band.
   std::array<double, mechanisms> weights(double damping) const;
+
+  /// The complex modulus at a frequency, over the unrelaxed one.
+  std::complex<double> modulus(const std::array<double, mechanisms>& weights, double frequency) const;
+
+  /// The unrelaxed modulus over that of the stated speed, which is the phase velocity at the reference.
+  double unrelaxed(const std::array<double, mechanisms>& weights) const;
 
   DampingBand band;
   std::array<double, mechanisms> times{};

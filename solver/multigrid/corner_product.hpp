@@ -73,7 +73,6 @@ class CornerProduct {
 
     const fem::Batched<int> face_nodes = fine_.faces().nodes();
     const fem::Batched<int> face_corners = face_corners_;
-    const auto rate = static_cast<Real>(-fine_.rule().damping_weight());
     fine_.faces().template run<Deal::elements>(
         "corner dashpots", fem::ElementSet::interface, KOKKOS_LAMBDA(int slot) {
           for (int vector = 0; vector < W; vector += Deal::vectors) {
@@ -81,7 +80,7 @@ class CornerProduct {
             for (int n = 0; n < 6; ++n) u[n] = x.template gather<L>(face_nodes.at(slot, n), vector);
             corner_forces(u, f);
             for (int k = 0; k < 3; ++k) {
-              for (int c = 0; c < 3; ++c) f[k][c] *= rate * Deal::load_each(data.viscosities.at(slot, c));
+              for (int c = 0; c < 3; ++c) f[k][c] *= -Deal::load_each(data.face_moduli.at(slot, c));
               sums.add(face_corners.at(slot, k), f[k], vector);
             }
           }

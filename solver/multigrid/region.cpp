@@ -118,7 +118,7 @@ fem::Body share_out_region(const parallel::Communicator& comm, const fem::Body& 
   for (const fem::Dashpot& dashpot : body.dashpots) {
     if (!element_to_address.contains(dashpot.element)) continue;
     const auto [rank, position] = element_to_address[dashpot.element];
-    dashpots[rank].push_back({position, dashpot.corners, dashpot.viscosity});
+    dashpots[rank].push_back({position, dashpot.corners, dashpot.viscosity, dashpot.mass});
   }
 
   fem::Body region{.moduli = body.moduli, .rule = body.rule};

@@ -11,7 +11,8 @@ struct Cut {
   Point across{1, 0, 0};  ///< In the rectangle, through the member's thickness.
   double thickness = 0;   ///< Along `across`; no less than the member's.
   double width = 0;
-  int material = -1;  ///< Of the member; -1 for the stiffest that the rectangle meets.
+  int material = -1;       ///< Of the member; -1 for the stiffest that the rectangle meets.
+  bool is_at_end = false;  ///< Whether the member ends in it, and lies behind it.
 };
 
 }  // namespace kaname::observers

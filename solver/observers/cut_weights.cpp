@@ -118,6 +118,7 @@ std::vector<int> touching_elements(const mesh::Mesh& mesh, const fem::Locator& l
   reach = reach + std::max(cut.thickness, cut.width) * Point{1, 1, 1};
   std::vector<int> elements = locator.near({cut.at - reach, cut.at + reach});
   std::erase_if(elements, [&](int e) {
+    if (cut.material >= 0 && mesh.element_to_material[e] != cut.material) return true;
     const CutElement element(mesh, e, cut);
     return !element.reaches(cut.axis, 0) || !element.reaches(cut.across, cut.thickness / 2) ||
            !element.reaches(sideways, cut.width / 2);
@@ -125,7 +126,7 @@ std::vector<int> touching_elements(const mesh::Mesh& mesh, const fem::Locator& l
   return elements;
 }
 
-/// Leaves each cut the elements of its member's material.
+/// Leaves each cut the elements of the stiffest material that it has.
 void keep_members(const parallel::Communicator& comm, const mesh::Mesh& mesh,
                   std::span<const materials::Material> materials, const std::vector<Cut>& cuts,
                   std::vector<std::vector<int>>& cut_to_elements) {
@@ -136,10 +137,7 @@ void keep_members(const parallel::Communicator& comm, const mesh::Mesh& mesh,
   }
   comm.max(stiffest);
   for (std::size_t k = 0; k < cuts.size(); ++k) {
-    std::erase_if(cut_to_elements[k], [&](int e) {
-      return cuts[k].material < 0 ? stiffness(e) < stiffest[k]
-                                  : mesh.element_to_material[e] != cuts[k].material;
-    });
+    std::erase_if(cut_to_elements[k], [&](int e) { return stiffness(e) < stiffest[k]; });
   }
 }
 
@@ -255,6 +253,30 @@ CutWeights weigh_as_given(const parallel::Communicator& comm, const mesh::Mesh& 
   return weights;
 }
 
+/// At a member's end, its own layer would miss the ground's load on half of that. So w is 1 at just the end's
+/// vertices, and the ground's elements behind them count too: the force is then all that the front puts in
+/// there.
+void add_end(const mesh::Mesh& mesh, const fem::Locator& locator,
+             std::span<const materials::Material> materials, Cut cut, int number,
+             std::vector<CutTerm>& terms) {
+  cut.material = -1;
+  for (const int e : touching_elements(mesh, locator, cut)) {
+    const CutElement element(mesh, e, cut);
+    std::array<double, 4> w{};
+    double ahead = 0;
+    for (int v = 0; v < 4; ++v) {
+      const Point& at = element.corners[v];
+      w[v] = std::abs(dot(cut.axis, at)) <= CutElement::tolerance(cut) && norm(at) <= cut.width / 2 ? 1 : 0;
+      ahead += dot(cut.axis, at);
+    }
+    if (ahead > 0 || std::ranges::max(w) == 0) continue;
+    CutTerm& term = terms.emplace_back(CutTerm{number, e});
+    std::ranges::copy(element.gradient(w), term.direction);
+    element.integrate({element.corners}, {1, 1, 1, 1}, 1, term.stress);
+    element.integrate({element.corners}, w, materials[mesh.element_to_material[e]].density, term.inertia);
+  }
+}
+
 /// A part of an element has parasitic shear, which cancels over two of them: the period of a mirrored grid.
 std::vector<Cut> widened(const parallel::Communicator& comm, const mesh::Mesh& mesh, std::vector<Cut> cuts,
                          const std::vector<CutTerm>& terms) {
@@ -305,6 +327,10 @@ CutWeights weigh_cuts(const parallel::Communicator& comm, const mesh::Part& part
     if (!goes_on_alike(term.cut)) continue;
     narrow(weights.terms.emplace_back(term), cross(cuts[term.cut].axis, cuts[term.cut].across),
            ratio(term.cut));
+  }
+  std::erase_if(weights.terms, [&](const CutTerm& term) { return cuts[term.cut].is_at_end; });
+  for (int k = 0; k < std::ssize(cuts); ++k) {
+    if (cuts[k].is_at_end) add_end(part.mesh, locator, materials, cuts[k], k, weights.terms);
   }
   std::ranges::stable_sort(weights.terms, {}, &CutTerm::cut);
   return weights;

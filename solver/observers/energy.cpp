@@ -1,5 +1,7 @@
 #include "solver/observers/energy.hpp"
 
+#include <bit>
+
 #include "parallel/store/archive.hpp"
 #include "precision/loops.hpp"
 #include "solver/dynamics/state.hpp"
@@ -12,7 +14,7 @@ using dynamics::State;
 
 struct DashpotFace {
   int nodes[6];
-  precision::Triple<double> viscosity;
+  precision::Triple<double> weight;  ///< Its viscosity, or else its mass.
 };
 
 using precision::Array;
@@ -50,18 +52,29 @@ struct StepMotion {
   Field<double> increment, velocity, acceleration;
 };
 
-void add_dashpot_work(const Books& books, const Array<DashpotFace>& faces, const StepMotion& step) {
-  books.add(
-      of_dashpots, 1, faces.size(), KOKKOS_LAMBDA(int face, double& sum) {
+/// Sets the last `sum` to a . W b, over faces of which there are some.
+void face_form(const Books& books, const Array<DashpotFace>& faces, const Field<double>& a,
+               const Field<double>& b) {
+  precision::reduce(
+      "face work", precision::range_policy(0, static_cast<int>(faces.size())),
+      KOKKOS_LAMBDA(int face, double& sum) {
         Vector v[6];
         Vector f[6];
-        for (int n = 0; n < 6; ++n) v[n] = step.velocity.load<1>(faces(face).nodes[n]);
+        for (int n = 0; n < 6; ++n) v[n] = b.load<1>(faces(face).nodes[n]);
         fem::face_product(v, f);
         for (int n = 0; n < 6; ++n) {
-          const Vector moved = step.increment.load<1>(faces(face).nodes[n]);
-          for (int c = 0; c < 3; ++c) sum += faces(face).viscosity[c] / 180 * f[n][c] * moved[c];
+          const Vector moved = a.load<1>(faces(face).nodes[n]);
+          for (int c = 0; c < 3; ++c) sum += faces(face).weight[c] / 180 * f[n][c] * moved[c];
         }
-      });
+      },
+      books.sum.view());
+}
+
+void add_face_work(const Books& books, Account account, const Array<DashpotFace>& faces,
+                   const Field<double>& increment, const Field<double>& rate) {
+  if (faces.size() == 0) return;
+  face_form(books, faces, increment, rate);
+  books.enter(account, 1);
 }
 
 void add_half_load_work(const Books& books, const dynamics::Input& input, const Field<double>& increment) {
@@ -73,12 +86,13 @@ void add_half_load_work(const Books& books, const dynamics::Input& input, const 
       });
 }
 
-void add_half_ground_work(const Books& books, const Array<double>& masses, const Point& acceleration,
+void add_half_ground_work(const Books& books, const Array<Vector>& masses, const Point& acceleration,
                           const Field<double>& increment) {
   const auto a = precision::bit_cast<Vector>(acceleration);
   books.add(
-      of_input, 0.5, masses.size(),
-      KOKKOS_LAMBDA(int node, double& sum) { sum -= masses(node) * dot(a, increment.load<1>(node)); });
+      of_input, 0.5, masses.size(), KOKKOS_LAMBDA(int node, double& sum) {
+        for (int c = 0; c < 3; ++c) sum -= masses(node)[c] * a[c] * increment.load<1>(node)[c];
+      });
 }
 
 /// Replaces `force`, this rank's part of that of the true stresses, with the present one, and adds the work
@@ -104,26 +118,48 @@ void renew_stress_force(const Books& books, const State& state, const Field<doub
       });
 }
 
-std::vector<DashpotFace> dashpot_faces(const dynamics::Model& model) {
+/// Those that have any of a weight.
+std::vector<DashpotFace> dashpot_faces(const dynamics::Model& model, Point fem::Dashpot::*weight) {
   std::vector<DashpotFace> faces;
   for (const fem::Dashpot& dashpot : model.body.dashpots) {
+    if (norm(dashpot.*weight) == 0) continue;
     const std::vector<int> n = model.level.dof_map().face_nodes(dashpot.element, dashpot.corners);
-    faces.push_back({{n[0], n[1], n[2], n[3], n[4], n[5]}, precision::bit_cast<Vector>(dashpot.viscosity)});
+    faces.push_back({{n[0], n[1], n[2], n[3], n[4], n[5]}, precision::bit_cast<Vector>(dashpot.*weight)});
   }
   return faces;
 }
 
 /// This rank's part of the row sums of the mass matrix; none unless the base is rigid.
-std::vector<double> nodal_masses(const dynamics::Model& model) {
+std::vector<Vector> nodal_masses(const dynamics::Model& model) {
+  if (!model.has_rigid_base()) return {};
   const mesh::Mesh& mesh = model.body.mesh;
-  std::vector<double> masses(model.has_rigid_base() ? model.level.nodes() : 0);
-  for (std::size_t e = 0; e < mesh.elements.size() && !masses.empty(); ++e) {
+  std::vector<Vector> masses(model.level.nodes());
+  for (std::size_t e = 0; e < mesh.elements.size(); ++e) {
     const double mass =
         model.body.moduli[mesh.element_to_material[e]].density * mesh::signed_volume(mesh.corners(e));
-    for (int n = 0; n < 10; ++n)
-      masses[model.level.dof_map().nodes_of(e)[n]] += n < 4 ? -mass / 20 : mass / 5;
+    for (int n = 0; n < 10; ++n) {
+      Vector& sum = masses[model.level.dof_map().nodes_of(e)[n]];
+      sum = sum + Vector{1, 1, 1} * (n < 4 ? -mass / 20 : mass / 5);
+    }
+  }
+  for (const DashpotFace& face : dashpot_faces(model, &fem::Dashpot::mass)) {
+    for (int n = 3; n < 6; ++n) masses[face.nodes[n]] = masses[face.nodes[n]] + face.weight * (1.0 / 3);
   }
   return masses;
+}
+
+/// Over all ranks.
+terms::StickEnergies stick_energies(const State& state) {
+  if (!state.sticks) return {};
+  std::array<double, 5> sums{};
+  const std::vector<terms::ChainState> chains = precision::download(state.sticks->data().chains);
+  for (std::size_t k = 0; k < chains.size(); ++k) {
+    if (!state.model.problem.part.footings[k / terms::StickData::directions].is_own) continue;
+    const auto own = std::bit_cast<decltype(sums)>(chains[k].energies);
+    std::ranges::transform(sums, own, sums.begin(), std::plus());
+  }
+  state.model.level.comm().sum(sums);
+  return std::bit_cast<terms::StickEnergies>(sums);
 }
 
 std::vector<double> stated_over_step_moduli(const dynamics::Model& model) {
@@ -139,7 +175,8 @@ std::vector<double> stated_over_step_moduli(const dynamics::Model& model) {
 struct EnergyBalance::Parts {
   explicit Parts(const State& state)
       : state(state),
-        faces(precision::upload("dashpot faces", dashpot_faces(state.model))),
+        faces(precision::upload("dashpot faces", dashpot_faces(state.model, &fem::Dashpot::viscosity))),
+        heavy_faces(precision::upload("heavy faces", dashpot_faces(state.model, &fem::Dashpot::mass))),
         masses(precision::upload("nodal masses", nodal_masses(state.model))),
         scales(precision::upload("modulus scales", stated_over_step_moduli(state.model))),
         stress_force("last stress force", state.model.level.nodes()),
@@ -167,8 +204,8 @@ struct EnergyBalance::Parts {
   }
 
   const State& state;
-  Array<DashpotFace> faces;
-  Array<double> masses;
+  Array<DashpotFace> faces, heavy_faces;
+  Array<Vector> masses;
   Array<double> scales;
 
   // At the last step's end.
@@ -194,10 +231,11 @@ void EnergyBalance::add_step() {
   add_half_load_work(p.books, state.last_input, step.increment);
   add_half_ground_work(p.books, p.masses, p.ground_acceleration + state.base.acceleration, step.increment);
   renew_stress_force(p.books, state, p.stress_force, step.increment);
-  add_dashpot_work(p.books, p.faces, step);
+  add_face_work(p.books, of_dashpots, p.faces, step.increment, step.velocity);
   if (p.rule_dissipates()) {
     terms::mass_product(state.model.level, step.increment, step.acceleration, p.books.sum);
     p.books.enter(of_inertia, 1);
+    add_face_work(p.books, of_inertia, p.heavy_faces, step.increment, step.acceleration);
   }
   p.remember();
 }
@@ -208,11 +246,21 @@ Energies EnergyBalance::energies() const {
   terms::mass_product(level, state.velocity, state.velocity, parts_->books.sum);
   std::array<double, 2> stored{parts_->books.sum.fetch() / 2,
                                terms::stored_energy(state.solid, parts_->scales, state.displacement)};
+  if (parts_->heavy_faces.size() > 0) {
+    face_form(parts_->books, parts_->heavy_faces, state.velocity, state.velocity);
+    stored[0] += parts_->books.sum.fetch() / 2;
+  }
   level.comm().sum(stored);
   const std::vector<double> work = parts_->total_work();
-  const double numerical = parts_->rule_dissipates() ? work[of_inertia] - stored[0] : 0;
-  return {work[of_input],    stored[0], stored[1], work[of_stress] - stored[1] + numerical,
-          work[of_dashpots], numerical};
+  const terms::StickEnergies sticks = stick_energies(state);
+  const double kinetic = stored[0] + sticks.kinetic, strain = stored[1] + sticks.strain;
+  const double numerical = parts_->rule_dissipates() ? work[of_inertia] + sticks.inertia - kinetic : 0;
+  return {work[of_input] + sticks.ground,
+          kinetic,
+          strain,
+          work[of_stress] + sticks.stress - strain + numerical,
+          work[of_dashpots],
+          numerical};
 }
 
 void EnergyBalance::serialize(store::Archive& archive) {

@@ -157,16 +157,19 @@ struct StressGauges::Parts {
   precision::Delivery values;
   std::function<void()> sum_terms;
   std::vector<double> relaxed;  ///< On the root: by the next step's end, for each gauge, mechanism and value.
+  std::vector<bool> point_is_inside;
   std::vector<Cut> cuts;
   std::vector<double> areas;
 };
 
 StressGauges::StressGauges(const State& state, std::span<const Point> points) {
   GaugeList<AtPoint> list(state.model);
-  for (const auto& [point, element, l, share] : dynamics::locate_in(state.model, points).hits) {
+  const fem::Located located = dynamics::locate_in(state.model, points);
+  for (const auto& [point, element, l, share] : located.hits) {
     list.add(point, element, {{share * l[0], share * l[1], share * l[2], share * l[3]}});
   }
   parts_ = std::make_unique<Parts>(state, list, points.size());
+  parts_->point_is_inside = located.point_is_inside;
 }
 
 StressGauges::StressGauges(const State& state, const std::vector<Cut>& cuts) {
@@ -180,6 +183,8 @@ StressGauges::StressGauges(const State& state, const std::vector<Cut>& cuts) {
 }
 
 StressGauges::~StressGauges() = default;
+
+bool StressGauges::is_inside(std::size_t point) const { return parts_->point_is_inside[point]; }
 
 const std::vector<double>& StressGauges::areas() const { return parts_->areas; }
 

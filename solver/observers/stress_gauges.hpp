@@ -26,6 +26,7 @@ class StressGauges {
   StressGauges(const dynamics::State& state, const std::vector<Cut>& cuts);
   ~StressGauges();
 
+  bool is_inside(std::size_t point) const;
   /// Of the member in each cut.
   const std::vector<double>& areas() const;
   void measure();

@@ -52,7 +52,7 @@ Values inertia_traces(const Neighbourhood& around) {
     traces[e].fill(3 * moduli_of(body, e).inertia * mesh::signed_volume(body.mesh.corners(e)) / 4);
   for (const fem::Dashpot& dashpot : body.dashpots) {
     for (const int k : dashpot.corners)
-      traces[dashpot.element][k] += body.rule.damping_weight() * dot(dashpot.viscosity, {1, 1, 1}) / 3;
+      traces[dashpot.element][k] += dot(dashpot.in_step(body.rule), {1, 1, 1}) / 3;
   }
   return around.sum([&](int e, int k) { return traces[e][k]; });
 }

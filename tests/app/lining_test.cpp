@@ -1,7 +1,7 @@
 #include <Eigen/LU>
 #include <numbers>
-#include <sstream>
 
+#include "core/signal/series.hpp"
 #include "io/results/json.hpp"
 #include "tests/app/program.hpp"
 #include "tests/support/measure.hpp"
@@ -32,8 +32,9 @@ Eigen::Matrix<double, 5, 4> airy_terms(double r, const Solid& solid) {
   return terms;
 }
 
-/// The greatest thrust and moment of a thick ring that is bonded in endless ground, for a shear strain of 1.
-std::array<double, 2> exact_ring(const Solid& ground, double thickness) {
+/// The greatest thrust, moment and shear of a thick ring that is bonded in endless ground, for a shear strain
+/// of 1.
+std::array<double, 3> exact_ring(const Solid& ground, double thickness) {
   const double middle = outer - thickness / 2;
   Eigen::MatrixXd conditions = Eigen::MatrixXd::Zero(6, 6);
   Eigen::VectorXd far_field = Eigen::VectorXd::Zero(6);
@@ -43,14 +44,15 @@ std::array<double, 2> exact_ring(const Solid& ground, double thickness) {
   far_field.tail(4) = ground.modulus() / 2 * airy_terms(outer, ground).col(0).head(4);
   const Eigen::Vector4d sizes = conditions.fullPivLu().solve(far_field).head(4);
   constexpr int slices = 200;
-  double thrust = 0, moment = 0;
+  double thrust = 0, moment = 0, shear = 0;
   for (int i = 0; i < slices; ++i) {
     const double lever = ((i + 0.5) / slices - 0.5) * thickness;
     const double force = airy_terms(middle + lever, concrete).row(4).dot(sizes) * thickness / slices;
     thrust += force;
     moment += force * lever;
+    shear += airy_terms(middle + lever, concrete).row(1).dot(sizes) * thickness / slices;
   }
-  return {std::abs(thrust), std::abs(moment)};
+  return {std::abs(thrust), std::abs(moment), std::abs(shear)};
 }
 
 /// A deep tunnel under a long shear wave. The mean of four cuts drops what the strain's gradient adds.
@@ -90,19 +92,6 @@ receiver = [{{ name = "far", at = [0.5, 1, -24] }}]
     scratch.write("ring.toml", text);
   }
 
-  std::vector<double> column(const std::string& file, const std::string& name) const {
-    std::istringstream lines(text(file));
-    std::string line;
-    std::getline(lines, line);
-    const int commas = occurrences(line.substr(0, line.find(name)), ",");
-    std::vector<double> values;
-    while (std::getline(lines, line)) {
-      for (int i = 0; i < commas; ++i) line.erase(0, line.find(',') + 1);
-      values.push_back(std::stod(line));
-    }
-    return values;
-  }
-
   void expect_exact_forces(const Solid& ground, double length, double angle,
                            const std::string& settings = "") const {
     write_case(ground, length, angle);
@@ -112,7 +101,7 @@ receiver = [{{ name = "far", at = [0.5, 1, -24] }}]
     const std::vector<double> strain = column("out/stresses/far.csv", "gzx");
     const auto step =
         std::ranges::max_element(strain, {}, [](double g) { return std::abs(g); }) - strain.begin();
-    const std::array<double, 2> exact = exact_ring(ground, thickness);
+    const std::array<double, 3> exact = exact_ring(ground, thickness);
     for (const auto& [name, greatest] : {std::pair{"axial", exact[0]}, {"moment_2", exact[1]}}) {
       double mean = 0;
       for (int k = 0; k < 4; ++k)
@@ -148,6 +137,63 @@ TEST_F(Lining, HasThemInRockAndWhenSlender) {
 TEST_F(Lining, HasThemWithAllSidesTied) {
   expect_exact_forces({300, 0.3, 2000}, 2, 45, "--set boundary.sides=tied");
   EXPECT_EQ(results::Json::parse(text("out/summary.json")).at("checks").at("sides").at("x"), "tied");
+}
+
+// Light ground under a heavy lid has the same strain at the crown as at the invert.
+TEST_F(Lining, HasThemAllRoundTheRingWithNoSetUp) {
+  for (const auto& [ground, length] : {std::pair{Solid{200, 0.3, 2000}, 2.0}, {{200, 0.49, 2000}, 6.0}}) {
+    write_case(ground, length, 45);
+    succeed(
+        fmt::format(
+            "run ring.toml --out out --overwrite --set material.soil.density=200 --set material.soil.vs={} "
+            "--set 'material.lid={{vs=2000,poisson=0.3,density=8000}}' --set 'section=[]' "
+            R"(--set 'ground.layers=[{{material="lid",thickness=4}},{{material="soil",thickness=44}}]')",
+            std::sqrt(10.0) * ground.vs),
+        2);
+    const double strain = signal::peak(column("out/stresses/far.csv", "gzx"));
+    const std::array<double, 3> exact = exact_ring(ground, thickness);
+    const std::vector<double> angles = column("out/linings.csv", "angle");
+    ASSERT_EQ(angles.size(), 24);
+    for (const auto& [k, name] : {std::pair{0, "thrust"}, {1, "moment"}, {2, "shear"}}) {
+      const std::vector<double> peaks = column("out/linings.csv", name);
+      double worst = 0;
+      for (std::size_t i = 0; i < angles.size(); ++i) {
+        const double share = std::abs(std::sin(angles[i] * pi / 90 + (k == 2 ? pi / 2 : 0)));
+        worst = worse(worst, std::abs(peaks[i] / (exact[k] * strain) - share));
+      }
+      EXPECT_LT(measured(fmt::format("Poisson {}, {}", ground.poisson, name), worst), 0.08);
+    }
+    EXPECT_THAT(text("out/report.html"), testing::HasSubstr("Degrees from the crown"));
+  }
+}
+
+TEST_F(Lining, APileHasTheKinematicMomentOfDobryAndORourkeAndNoShearAtItsFreeHead) {
+  scratch.write("pile.toml", R"(
+material.soft = { vs = 120, poisson = 0.4, density = 1800 }
+material.firm = { vs = 300, poisson = 0.4, density = 1800 }
+material.concrete = { vs = 2200, poisson = 0.2, density = 2400 }
+ground = { size = [20, 20], layers = [{ material = "soft", thickness = 10.4 }, { material = "firm", thickness = 14 }] }
+pile = [{ material = "concrete", at = [10, 10], diameter = 1, length = 20 }]
+mesh.size = 4
+motion = { kind = "outcrop", x = "pulse.csv" }
+time = { step = 0.1, duration = 2.4 }
+receiver = [{ name = "far", at = [0.5, 1, -10.39] }]
+)");
+  succeed("run pile.toml --out out");
+  const double bending = 2 * 1.2 * 2400 * 2200 * 2200 * pi / 64, c = std::sqrt(300.0 / 120);
+  const double contrast = (1 - std::pow(c, -4)) * (1 + c * c * c) / ((1 + c) * (1 / c + 1 + c + c * c));
+  const double expected = 1.86 * std::pow(bending, 0.75) * std::pow(1800 * 120 * 120, 0.25) * contrast *
+                          signal::peak(column("out/stresses/far.csv", "gzx"));
+  EXPECT_NEAR(column("out/piles.csv", "depth")[10], 10.4, 1e-6);
+  EXPECT_NEAR(measured("moment over the formula's", column("out/piles.csv", "moment")[10] / expected), 1,
+              0.15);
+  const std::vector<double> shears = column("out/piles.csv", "shear");
+  EXPECT_LT(measured("shear at the head, of the peak", shears[0] / signal::peak(shears)), 0.005);
+
+  succeed(
+      "run pile.toml --out pushed --set motion.scale=0 "
+      "--set 'source=[{at=[10,10,0],force=[1e5,0,0],gaussian={sigma=0.25,centre=1}}]'");
+  EXPECT_NEAR(measured("shear over the push", column("pushed/piles.csv", "shear")[0] / 1e5), 1, 0.01);
 }
 
 TEST_F(Lining, ATiedSliceGoesOnFromACheckpointOnOtherRanks) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "io/text/csv.hpp"
 #include "mesh/mesh.hpp"
 #include "precision/target.hpp"
 #include "tests/support/cases.hpp"
@@ -37,6 +38,10 @@ class Program : public testing::Test {
   std::filesystem::path path(const std::string& name) const { return scratch.path() / name; }
   std::string text(const std::string& name) const;
   std::vector<Row> rows(const std::string& name) const;
+
+  std::vector<double> column(const std::string& file, const std::string& name) const {
+    return text::Csv(path(file)).numbers(name);
+  }
 
   /// The relative L2 difference of the velocities at the tiny case's receivers, in two result folders.
   double difference(const std::string& folder, const std::string& other) const;

@@ -46,7 +46,13 @@ def district() -> str:
     features = [
         {
             "type": "Feature",
-            "properties": {"id": name, "building": "yes", "building:levels": storeys},
+            "properties": {
+                "id": name,
+                "building": "yes",
+                "building:levels": storeys,
+                "structure": "wood" if storeys < 3 else dice.choice(["reinforced concrete", "steel"]),
+                "year": dice.randint(1925, 2020) if storeys < 11 else 1994,
+            },
             "geometry": {
                 "type": "Polygon",
                 "coordinates": [[in_degrees(*p) for p in ring] for ring in rings],

@@ -190,10 +190,10 @@ std::vector<terms::Stick> design_sticks(const StickSpec& spec, const mesh::Struc
   }
   if (types + codes > 0) {
     warnings.push_back(fmt::format(
-        "{}: of {} buildings, {} have an assumed type and {} an assumed code level, as buildings.csv lists. "
+        "of {} buildings, {} have an assumed type and {} an assumed code level, as buildings.csv lists. "
         "Set "
         "buildings.type and buildings.code, or give them in the map.{}",
-        spec.place, sticks.size(), types, codes,
+        sticks.size(), types, codes,
         spec.classes_are_built_in ? " The built-in classes describe buildings in the United States." : ""));
   }
   return sticks;

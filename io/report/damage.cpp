@@ -1,13 +1,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
 
 #include "io/cases/building_classes.hpp"
 #include "io/report/chapters.hpp"
 #include "io/report/markup.hpp"
 #include "io/results/folder.hpp"
 #include "io/text/csv.hpp"
+#include "io/text/words.hpp"
 
 namespace kaname::report {
 namespace {
@@ -50,8 +50,7 @@ std::string caveats_html(const Run& run, const text::Csv& buildings) {
       classes.empty() ? "The classes are those of Hazus, which describe buildings in the United States."
                       : fmt::format("The classes are those of {}.", classes),
       assumed.size() - std::ranges::count(assumed, ""),
-      tall > 0 ? fmt::format(" {} have over {} storeys, and would also bend, which sticks do not.", tall,
-                             most_in_shear)
+      tall > 0 ? fmt::format(" Buildings of over {} storeys, here {}, would also bend.", most_in_shear, tall)
                : ""));
 }
 
@@ -104,7 +103,8 @@ std::string damage_html(const Run& run, Headlines& headlines) {
     auto& row = table.rows.emplace_back(std::vector{fmt::format("{}. {}", table.rows.size() + 1, names[k]),
                                                     damage[k], fmt::format("{:.0f}", 100 * chances[k])});
     for (const std::vector<double>& column : columns) row.push_back(number_text(column[k]));
-    row.insert(row.end(), {count_text(storeys[k]), types[k] + " " + codes[k], assumed[k]});
+    row.insert(row.end(),
+               {count_text(storeys[k]), types[k] + " " + codes[k], text::replace_all(assumed[k], " ", ", ")});
   }
   return caveats_html(run, buildings) + states_html(buildings, states) + long_table_html(table);
 }

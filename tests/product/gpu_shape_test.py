@@ -46,6 +46,22 @@ class GpuShape(InFolder):
                 self.assertLess(error, 1e-5 * math.hypot(*expected), file)
         self.assertEqual((gpu / "fields.xdmf").read_text(), (cpu / "fields.xdmf").read_text())
 
+    def test_sticks_and_their_resume_match_the_cpu(self) -> None:
+        cpu = BUILD.parent / "bin/kaname"
+        case = SOURCE / "cases/district.toml"
+        coarse = ["--set=mesh.size=30", "--set=station=[]", "--set=pile=[]"]
+        self.call(cpu, "mesh", case, *coarse, "--out", "town.h5")
+        keys = ["mesh.file=town.h5", "buildings.model=stick", "output.foundations=['court']", "time.start=1"]
+        keys += ["time.step=0.04", "solver.tolerance=1e-9", "output.checkpoint_every=9"]
+        run: list[str | Path] = ["run", case, *coarse, *(f"--set={key}" for key in keys)]
+        self.call(cpu, *run, "--set=time.duration=0.32", "--out=cpu")
+        self.call(PROGRAM, *run, "--set=time.duration=0.16", "--out=gpu")
+        self.call("mpirun", "-n", "2", PROGRAM, *run, "--set=time.duration=0.32", "--out=gpu", "--resume")
+        for file in ("storeys.csv", "foundations/court.csv", "receivers/tower.csv", "energy.csv"):
+            expected = numbers_in(self.folder / "cpu" / file)
+            error = math.dist(numbers_in(self.folder / "gpu" / file), expected)
+            self.assertLess(error, 1e-5 * math.hypot(*expected), file)
+
     def test_a_step_makes_few_launches_and_waits(self) -> None:
         for ranks, most_waits in ((1, 60), (2, 400)):
             self.run_demo(PROGRAM, ranks, f"on-{ranks}", STEPS)

@@ -43,6 +43,7 @@ struct Footing {
   Polygon footprint;  ///< In the user's coordinates, like `base` and `roof`.
   double base = 0;
   double roof = 0;                         ///< The same as `base` where there is no stick.
+  double angle = 0;                        ///< Of its walls from x and y, anticlockwise.
   std::vector<BoundaryFace> faces;         ///< This rank's.
   bool is_own = false;                     ///< Whether no lower rank has any.
   double area = 0;                         ///< Of all ranks' faces, like what follows.

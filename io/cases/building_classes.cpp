@@ -96,12 +96,11 @@ bool BuildingClass::is_called(std::string_view word) const {
          (other.size() > 1 && (own == other + 'l' || own == other + 'm' || own == other + 'h'));
 }
 
-std::array<double, 4> BuildingClass::probabilities(double roof_drift_ratio) const {
+std::array<double, 4> BuildingClass::probabilities(double drift_ratio) const {
   constexpr double log_deviation = 0.4;
   std::array<double, 4> all{};
   for (int state = 0; state < 4; ++state)
-    all[state] =
-        std::erfc(std::log(drifts[state] / roof_drift_ratio) / (log_deviation * std::numbers::sqrt2)) / 2;
+    all[state] = std::erfc(std::log(drifts[state] / drift_ratio) / (log_deviation * std::numbers::sqrt2)) / 2;
   return all;
 }
 

@@ -35,7 +35,7 @@ struct BuildingClass {
   /// Whether a word is its type, or that without the L, M or H of its height.
   bool is_called(std::string_view word) const;
   /// That of each damage state or a worse one.
-  std::array<double, 4> probabilities(double roof_drift_ratio) const;
+  std::array<double, 4> probabilities(double drift_ratio) const;
 };
 using BuildingClasses = std::vector<BuildingClass>;
 

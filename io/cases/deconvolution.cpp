@@ -1,7 +1,6 @@
 #include "io/cases/deconvolution.hpp"
 
 #include <numbers>
-#include <numeric>
 
 #include "core/error.hpp"
 #include "core/signal/fourier.hpp"
@@ -51,8 +50,22 @@ class Layers {
           std::pair(motion * std::cos(phase) + traction / impedance * std::sin(phase),
                     traction * std::cos(phase) - motion * impedance * std::sin(phase));
     }
-    const Complex ratio = motion + traction / Complex(0, halfspace_.density * speed_along(halfspace_, axis));
-    return std::isfinite(std::abs(ratio)) ? ratio / std::max(1.0, std::abs(ratio) / most_gain) : 0;
+    return motion + traction / Complex(0, halfspace_.density * speed_along(halfspace_, axis));
+  }
+
+  std::vector<double> taken_down(std::span<const double> surface, int axis, double step,
+                                 std::size_t padding) const {
+    return signal::apply_gain(surface, step, padding, [&](double frequency) {
+      const Complex ratio = outcrop_over_surface(axis, frequency);
+      return std::isfinite(std::abs(ratio)) ? ratio / std::max(1.0, std::abs(ratio) / most_gain) : 0;
+    });
+  }
+
+  std::vector<double> brought_up(std::span<const double> outcrop, int axis, double step) const {
+    return signal::apply_gain(outcrop, step, 2 * outcrop.size(), [&](double frequency) {
+      const Complex ratio = outcrop_over_surface(axis, frequency);
+      return std::isfinite(std::abs(ratio)) ? 1.0 / ratio : 0;
+    });
   }
 
  private:
@@ -68,12 +81,28 @@ class Layers {
 };
 
 /// The base would have to begin before the surface does, in the last `early` samples, but the model starts
-/// from rest. A gentle pulse over the first `width` gives it that velocity, without which it would drift.
+/// from rest. Two gentle pulses over the first `width` give it that velocity and that displacement.
 void make_up_for_early_motion(std::vector<double>& samples, std::size_t early, std::size_t width) {
-  const double lost =
-      std::reduce(samples.end() - static_cast<std::ptrdiff_t>(early), samples.end()) + samples[0] / 2;
+  double velocity = samples[0] / 2, moment = 0;
+  for (std::size_t n = 1; n <= early; ++n) {
+    velocity += samples[samples.size() - n];
+    moment -= static_cast<double>(n) * samples[samples.size() - n];
+  }
+  const double turn = 2 * std::numbers::pi / width;
+  const double swing = (velocity * width / 2 - moment) * 2 * std::tan(turn / 2) / width;
   for (std::size_t n = 0; n < width; ++n)
-    samples[n] += lost / width * (1 - std::cos(2 * std::numbers::pi * n / width));
+    samples[n] += velocity / width * (1 - std::cos(turn * n)) + swing * std::sin(turn * n);
+}
+
+void warn_of_miss(const Case& input, double share, double time, std::vector<std::string>& warnings) {
+  if (share < 0.1) return;
+  warnings.push_back(
+      fmt::format("{}: the ground's top will miss the surface record by {:.0f} % of its peak, at {:.3g} s. "
+                  "Near the start, the "
+                  "base would have to move first: put a quiet second or two before the record. Later, the "
+                  "damping takes out more "
+                  "than can be put back: filter the record's high frequencies.",
+                  input.name, 100 * share, time));
 }
 
 void check_columns(const Case& input, const dynamics::Problem& problem, const std::vector<Column>& corners,
@@ -85,8 +114,7 @@ void check_columns(const Case& input, const dynamics::Problem& problem, const st
     if (!problem.materials[one.material].yields()) continue;
     throw InputError(
         "{}: motion.kind = \"surface\" needs elastic ground, but {} can yield. Give it model = \"elastic\", "
-        "or use a "
-        "record from rock.",
+        "or use a record from rock.",
         input.name, problem.materials[one.material].name);
   }
   const double time = Layers(problem, corners[0]).travel_time();
@@ -118,16 +146,24 @@ void take_motion_down(const parallel::Communicator& comm, const Case& input, dyn
         records::load_motion(input.motion->record, problem.start, problem.step, {}).acceleration;
     const auto period = static_cast<std::size_t>(4 * layers.travel_time() / problem.step) + 2;
     const std::size_t padding = 2 * period + whole.size();
+    double peak = 0;
+    std::pair<double, std::size_t> miss;
     for (int axis = 0; axis < 3; ++axis) {
-      std::vector<double> samples(whole.size());
-      for (std::size_t n = 0; n < whole.size(); ++n) samples[n] = whole[n][axis];
-      samples = signal::apply_gain(samples, problem.step, padding, [&](double frequency) {
-        return layers.outcrop_over_surface(axis, frequency);
-      });
+      std::vector<double> record(whole.size());
+      for (std::size_t n = 0; n < whole.size(); ++n) record[n] = whole[n][axis];
+      std::vector<double> samples = layers.taken_down(record, axis, problem.step, padding);
       make_up_for_early_motion(samples, padding / 2, period);
+      samples.resize(whole.size() + padding / 2);
       for (std::size_t n = 0; n < problem.acceleration.size(); ++n)
-        problem.acceleration[n][axis] = n < whole.size() + padding / 2 ? samples[n] : 0;
+        problem.acceleration[n][axis] = n < samples.size() ? samples[n] : 0;
+      const std::vector<double> top = layers.brought_up(samples, axis, problem.step);
+      for (std::size_t n = 0; n < record.size(); ++n) {
+        peak = std::max(peak, std::abs(record[n]));
+        miss = std::max(miss, {std::abs(top[n] - record[n]), n});
+      }
     }
+    if (peak > 0)
+      warn_of_miss(input, miss.first / peak, problem.start + problem.step * miss.second, warnings);
   });
   comm.broadcast(problem.acceleration);
 }

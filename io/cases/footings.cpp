@@ -8,6 +8,7 @@
 #include "io/cases/problem.hpp"
 #include "io/cases/stick_design.hpp"
 #include "mesh/balance.hpp"
+#include "mesh/city/buildings.hpp"
 #include "mesh/city/plane.hpp"
 #include "mesh/geometry.hpp"
 #include "mesh/topology.hpp"
@@ -224,8 +225,10 @@ void add_footings(const parallel::Communicator& comm, const Case& input, const m
   const std::array rows{TileRow(part, structures, 0), TileRow(part, structures, 1)};
   part.footings = nearby_footings(part, structures, rows, listed);
   find_faces(part, part.footings);
-  for (mesh::Footing& footing : part.footings)
+  for (mesh::Footing& footing : part.footings) {
     footing.roof = footing.base + problem.sticks[footing.building].height();
+    footing.angle = city::wall_angle(footing.footprint);
+  }
   measure_footings(comm, part);
   check_footings(comm, part, structures, listed, std::int64_t{rows[0].count} * rows[1].count);
 }

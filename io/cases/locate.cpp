@@ -166,7 +166,11 @@ void check_sources(const parallel::Communicator& comm, const Case& input, const 
   std::ranges::transform(input.sources, points.begin(), &dynamics::Source::at);
   const std::vector<bool> inside = are_inside(comm, part, points);
   for (std::size_t k = 0; k < points.size(); ++k) {
-    if (!inside[k]) refuse_point(input.source_places[k], part, find_tops(comm, part, points)[k]);
+    if (inside[k]) continue;
+    if (can_be_watched(comm, part, points)[k])
+      throw InputError("{} lies in a stick, which takes no loads. Move it to the foundation.",
+                       input.source_places[k]);
+    refuse_point(input.source_places[k], part, find_tops(comm, part, points)[k]);
   }
 }
 

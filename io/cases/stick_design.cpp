@@ -40,11 +40,11 @@ std::string type_of_words(const mesh::Building& building) {
     return std::ranges::any_of(
         words, [&](std::string_view word) { return text::mentions(building.structure, word); });
   };
+  if (says({"masonry", "brick", "stone", "block", "unreinforced"}) && !says({"frame"}))
+    return says({"reinforced"}) && !says({"unreinforced"}) ? "RM1" : "URM";
   if (says({"concrete"}) || text::is_one_of(text::lower(building.structure), {"rc", "src"}))
     return says({"precast"}) ? "PC2" : says({"frame"}) ? "C1" : "C2";
   if (says({"steel", "metal"})) return says({"light"}) && building.storeys <= 2 ? "S3" : "S1";
-  if (says({"masonry", "brick", "stone"}))
-    return says({"reinforced"}) && !says({"unreinforced"}) ? "RM1" : "URM";
   if (says({"wood", "timber"}) && !says({"not", "non"})) return is_house(building) ? "W1" : "W2";
   return "";
 }
@@ -108,6 +108,20 @@ terms::Stick stick_of_class(const BuildingClass& kind, const mesh::Building& bui
   return stick;
 }
 
+/// Soft or weak against the one above, by the tests of ASCE 7.
+bool has_weak_storey(const terms::Stick& stick) {
+  return std::ranges::adjacent_find(stick.storeys, [](const terms::Storey& own, const terms::Storey& above) {
+           return own.stiffness < 0.7 * above.stiffness || own.yield_force < 0.8 * above.yield_force;
+         }) != stick.storeys.end();
+}
+
+/// The low-rise class of the same kind, whose limits also serve for one storey.
+const BuildingClass& storey_class(const StickSpec& spec, const BuildingClass& kind) {
+  if (!spec.classes_are_built_in || kind.least_storeys == 1) return kind;
+  return nearest_class(spec, kind.type.substr(0, kind.type.size() - 1), kind.code.value_or(Code::moderate),
+                       1);
+}
+
 void check_override_ids(const StickSpec& spec, const mesh::Structures& structures,
                         std::vector<std::string>& warnings) {
   for (const StickOverride& one : spec.overrides) {
@@ -145,6 +159,7 @@ StickDesign design_stick(const StickSpec& spec, const mesh::Building& building) 
   const int storeys = given.stick ? static_cast<int>(given.stick->storeys.size()) : building.storeys;
   const BuildingClass& kind = nearest_class(spec, type, code.value_or(Code::moderate), storeys);
   design.kind = &kind;
+  design.is_dated = kind.code && !code_is_its_own && building.year > 0;
   design.code = kind.code ? code_names[static_cast<int>(*kind.code)] : "";
   if (kind.code && kind.code != code) {
     if (code_is_its_own) {
@@ -161,6 +176,7 @@ StickDesign design_stick(const StickSpec& spec, const mesh::Building& building) 
   for (terms::Storey& storey : design.stick.storeys) {
     if (storey.height == 0) storey.height = (building.roof - building.base) / storeys;
   }
+  if (has_weak_storey(design.stick)) design.storey_limits = &storey_class(spec, kind);
   return design;
 }
 
@@ -170,12 +186,17 @@ std::vector<terms::Stick> design_sticks(const StickSpec& spec, const mesh::Struc
     throw InputError("{} needs buildings from a map, and the model has none. Remove it.", spec.place);
   check_override_ids(spec, structures, warnings);
   std::vector<terms::Stick> sticks;
-  std::int64_t types = 0, codes = 0;
+  std::int64_t types = 0, codes = 0, dated = 0;
+  std::vector<std::string> misfits;
   std::set<std::string> unknown_words;
   for (const mesh::Building& building : structures.buildings) {
     StickDesign design = design_stick(spec, building);
     types += std::ranges::count(design.assumed, "type");
     codes += std::ranges::count(design.assumed, "code");
+    dated += design.is_dated ? 1 : 0;
+    const auto storeys = std::ssize(design.stick.storeys);
+    if (storeys < design.kind->least_storeys || storeys > design.kind->most_storeys)
+      misfits.push_back(fmt::format("{} ({}, {})", building.id, design.kind->type, storeys));
     if (!building.structure.empty() && !has_type(spec, building.structure) &&
         !has_type(spec, type_of_words(building)))
       unknown_words.insert(text::excerpt(building.structure));
@@ -188,10 +209,19 @@ std::vector<terms::Stick> design_sticks(const StickSpec& spec, const mesh::Struc
         fmt::format("{}: these structures or design levels of the map name no class, and are not used: {}.",
                     spec.place, text::shortened({unknown_words.begin(), unknown_words.end()}, 8, ", ")));
   }
+  if (!misfits.empty()) {
+    warnings.push_back(
+        fmt::format("{} buildings have more or fewer storeys than their class is for: {}.{}", misfits.size(),
+                    text::shortened(misfits, 6, ", "),
+                    spec.classes_are_built_in ? " A type without its L, M or H follows the storeys." : ""));
+  }
+  if (dated > 0) {
+    warnings.push_back(fmt::format(
+        "{} buildings take their code level from their year, by the eras of the United States.", dated));
+  }
   if (types + codes > 0) {
     warnings.push_back(fmt::format(
-        "of {} buildings, {} have an assumed type and {} an assumed code level, as buildings.csv lists. "
-        "Set "
+        "of {} buildings, {} have an assumed type and {} an assumed code level, as buildings.csv lists. Set "
         "buildings.type and buildings.code, or give them in the map.{}",
         sticks.size(), types, codes,
         spec.classes_are_built_in ? " The built-in classes describe buildings in the United States." : ""));

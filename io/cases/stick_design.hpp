@@ -33,7 +33,10 @@ struct StickSpec {
 struct StickDesign {
   terms::Stick stick;
   const BuildingClass* kind = nullptr;  ///< One of the spec's.
+  /// For a stick with a soft or weak storey, which the roof's drift would hide: the limits of any storey's.
+  const BuildingClass* storey_limits = nullptr;
   std::string code;
+  bool is_dated = false;             ///< Whether its year chose its code.
   std::vector<std::string> assumed;  ///< Of "type", "code" and "storeys", those that nothing tells.
 };
 

@@ -101,6 +101,10 @@ void read_sticks(const Section& top, Case& input) {
         StickOverride{building_id(one), one.place("id"), read_type(one, spec.classes)});
     read.code = read_code(one, spec.classes, read.type);
     if (!one.has("stick")) continue;
+    for (const std::string_view key : {"period", "density", "damping"}) {
+      if (one.has(key))
+        one.fail(key, "has no effect beside a stick in full. Give the stick its own, and remove this.");
+    }
     read.stick = read_stick(one.table("stick", {"storey_height", "mass", "stiffness", "yield_force",
                                                 "hardening", "ultimate_over_yield", "damping"}));
   }

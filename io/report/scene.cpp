@@ -179,6 +179,10 @@ void add_sticks(const store::File& fields, Scene& scene) {
     const auto at = corners[row++];
     Facet& facet = scene.skin.emplace_back(Facet{.material = material});
     for (int i = 0; i < 9; ++i) facet.corners[i / 3][i % 3] = at[i];
+    // A stick is hollow, so a cut shows its walls from within.
+    Facet inner = facet;
+    std::swap(inner.corners[1], inner.corners[2]);
+    scene.skin.push_back(inner);
     scene.material_is_used[material] = true;
   }
 }

@@ -1,6 +1,7 @@
 #include <set>
 
 #include "core/file.hpp"
+#include "io/results/box_buildings.hpp"
 #include "io/results/envelope.hpp"
 #include "io/results/output.hpp"
 #include "solver/fem/verticals.hpp"
@@ -27,10 +28,15 @@ struct ProfilePoints {
   ProfilePoints(const Run& run, const mesh::Structures& structures) {
     std::vector<mesh::Point2> lines;
     for (const cases::DepthProfile& profile : run.input.profiles) lines.push_back(profile.at);
+    const bool has_boxes_on_top = !box_buildings(run.input).empty();
     std::set<int> standing;
     for (const mesh::Building& building : structures.buildings) standing.insert(building.material);
     for (auto& stretches : fem::stretches_on(run.comm, run.simulation.problem().part, lines)) {
       std::erase_if(stretches, [&](const fem::Stretch& one) { return standing.contains(one.material); });
+      if (has_boxes_on_top) {
+        std::erase_if(stretches, [](const fem::Stretch& one) { return one.bottom > -1e-6; });
+        if (!stretches.empty()) stretches[0].top = std::min(stretches[0].top, 0.0);
+      }
       const auto [x, y] = lines[starts.size() - 1];
       for (const double z : stretches.empty() ? std::vector<double>() : levels_on(stretches))
         all.push_back({x, y, z});

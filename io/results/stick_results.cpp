@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <map>
+#include <numbers>
 
 #include "core/file.hpp"
 #include "io/cases/footings.hpp"
@@ -10,6 +11,7 @@
 #include "io/cases/stick_design.hpp"
 #include "io/results/soil_periods.hpp"
 #include "io/text/words.hpp"
+#include "mesh/city/buildings.hpp"
 #include "solver/dynamics/cut_off.hpp"
 
 namespace kaname::results {
@@ -55,7 +57,7 @@ void add_storeys(const std::string& id, const terms::Stick& stick, const StickPe
   }
 }
 
-/// As pelicun reads them: one realisation, with x as direction 1.
+/// As pelicun reads them: one realisation, with the wall nearer to x as direction 1.
 std::string demands_text(const terms::Stick& stick, const StickPeaks& peaks) {
   std::string names, units = "Units";
   std::vector<double> values;
@@ -74,7 +76,8 @@ std::string demands_text(const terms::Stick& stick, const StickPeaks& peaks) {
   return fmt::format("{}\n{}\n0{}\n", names, units, csv_numbers(values));
 }
 
-Entry stick_columns(const cases::StickDesign& design, const StickPeaks& peaks, double period_on_soil) {
+Entry stick_columns(const cases::StickDesign& design, const StickPeaks& peaks, double period_on_soil,
+                    double wall_angle) {
   const terms::Stick& stick = design.stick;
   const auto either = [&](std::size_t level) {
     return std::max(drift_ratio(stick, peaks, level, 0), drift_ratio(stick, peaks, level, 1));
@@ -83,18 +86,22 @@ Entry stick_columns(const cases::StickDesign& design, const StickPeaks& peaks, d
   for (std::size_t level = 1; level < peaks.levels.size(); ++level)
     worst_storey = std::max(worst_storey, either(level));
   Entry entry{.figures = {{"storeys", stick.storeys.size()},
+                          {"wall_angle", wall_angle * 180 / std::numbers::pi},
                           {"storey_drift_ratio", worst_storey},
                           {"roof_drift_ratio", either(0)},
                           {"period_on_soil", period_on_soil},
                           {"base_shear", peaks.base_shear},
                           {"overturning_moment", peaks.overturning_moment}}};
-  const std::array<double, 4> chances = design.kind->probabilities(either(0));
+  const std::array<double, 4> chances = design.storey_limits != nullptr
+                                            ? design.storey_limits->probabilities(worst_storey)
+                                            : design.kind->probabilities(either(0));
   std::string_view damage = "none";
   for (std::size_t state = 0; state < chances.size(); ++state) {
     entry.figures.emplace_back(fmt::format("p_{}", cases::damage_state_names[state]), chances[state]);
     if (chances[state] >= 0.5) damage = cases::damage_state_names[state];
   }
   entry.last_texts = {{"damage", std::string(damage)},
+                      {"damage_from", design.storey_limits != nullptr ? "storey" : "roof"},
                       {"type", design.kind->type},
                       {"code", design.code},
                       {"assumed", fmt::format("{}", fmt::join(design.assumed, " "))}};
@@ -106,8 +113,7 @@ Check check_damage(const std::vector<std::string>& complete) {
   if (complete.empty()) return check;
   check.warning = fmt::format(
       "{} of the buildings drift past complete damage. Sticks never lose strength, so those drifts are not "
-      "reliable, "
-      "and they may have collapsed: {}.",
+      "reliable, and they may have collapsed: {}.",
       complete.size(), text::shortened(complete, 12, ", "));
   return check;
 }
@@ -159,7 +165,8 @@ std::vector<Entry> StickResults::commit(Findings& findings) {
       const cases::StickDesign design = cases::design_stick(*run_.input.sticks, buildings_[k]);
       add_storeys(buildings_[k].id, design.stick, peaks[k], storeys);
       write_file(run_.folder / building_demands.file(stems_[k]), demands_text(design.stick, peaks[k]));
-      columns.push_back(stick_columns(design, peaks[k], periods[k]));
+      columns.push_back(
+          stick_columns(design, peaks[k], periods[k], city::wall_angle(buildings_[k].footprint)));
       if (columns.back().last_texts[0].second == cases::damage_state_names.back())
         complete.push_back(buildings_[k].id);
     }

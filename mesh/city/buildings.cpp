@@ -1,5 +1,6 @@
 #include "mesh/city/buildings.hpp"
 
+#include <complex>
 #include <map>
 
 #include "core/error.hpp"
@@ -99,6 +100,18 @@ double least_gyration(const Polygon& footprint) {
   }
   const Point central = second - Point{first[0] * first[0], first[1] * first[1], first[0] * first[1]};
   return std::sqrt((central[0] + central[1]) / 2 - std::hypot((central[0] - central[1]) / 2, central[2]));
+}
+
+double wall_angle(const Polygon& footprint) {
+  std::complex<double> sum;
+  double perimeter = 0;
+  const Ring& ring = footprint[0];
+  for (std::size_t i = 0; i < ring.size(); ++i) {
+    const Point wall = at_level(ring[(i + 1) % ring.size()], 0) - at_level(ring[i], 0);
+    sum += std::polar(norm(wall), 4 * std::atan2(wall[1], wall[0]));
+    perimeter += norm(wall);
+  }
+  return std::abs(sum) > 0.05 * perimeter ? std::round(1e9 * std::arg(sum) / 4) / 1e9 : 0;
 }
 
 std::vector<Foundation> raise_buildings(const Plan& plan, const Ground& ground, Footprints footprints,

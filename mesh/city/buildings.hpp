@@ -18,6 +18,9 @@ std::vector<Foundation> raise_buildings(const Plan& plan, const Ground& ground, 
 /// The least radius of gyration of a footprint's area.
 double least_gyration(const Polygon& footprint);
 
+/// How far most of its walls are turned from x and y, anticlockwise and by up to pi / 4. Zero if it is round.
+double wall_angle(const Polygon& footprint);
+
 /// From base to roof.
 std::vector<mesh::Bounds> building_bounds(const std::vector<mesh::Building>& buildings);
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import numbers
 import os
 import re
 import tempfile
@@ -35,6 +36,8 @@ class Motion:
         """With `units=None`, the case's `motion.units` states them."""
         given = {"x": x, "y": y, "z": z}
         self.axes = {axis: _series(axis, values) for axis, values in given.items() if values is not None}
+        if not isinstance(dt, numbers.Real | np.floating):
+            raise InputError(f"dt is {dt!r}, but must be a number of seconds.")
         self.dt = float(dt)
         self.units = units
         if not self.axes:

@@ -34,7 +34,7 @@ void raise_stick_peaks(const terms::Sticks& sticks, const precision::Field<doubl
             const terms::FloorState* states = data.states_of(0, footing, d);
             raise_peak(peaks(row).drift[d], i > 0 ? states[i].displacement - states[i - 1].displacement
                                                   : states[place.storeys].displacement);
-            raise_peak(peaks(row).acceleration[d], reported.load<1>(row)[d]);
+            raise_peak(peaks(row).acceleration[d], place.along(d, reported.load<1>(row)));
           }
         }
         raise_peak(peaks(place.first).drift[0], std::sqrt(force[0] * force[0] + force[1] * force[1]));

@@ -12,7 +12,7 @@ class Archive;
 
 namespace kaname::observers {
 
-/// The greatest absolute values along x and y, at a stick's base or at one of its floors.
+/// The greatest absolute values along its two walls, at a stick's base or at one of its floors.
 struct LevelPeaks {
   double drift[2];  ///< Without rocking: of the storey below, or at the base that of the roof from it.
   double acceleration[2];

@@ -13,7 +13,7 @@ struct Storey {
   double yield_force = HUGE_VAL;
 };
 
-/// A shear building, alike along x and y. With no storeys, its foundation is only watched.
+/// A shear building, alike along its two walls. With no storeys, its foundation is only watched.
 struct Stick {
   std::vector<Storey> storeys;  ///< From the ground up.
   double hardening = 0;         ///< The stiffness after yield, over that before.

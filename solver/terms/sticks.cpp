@@ -73,7 +73,8 @@ Sticks::Sticks(const fem::Level& level, const mesh::Part& part, std::span<const 
   for (const mesh::Footing& footing : part.footings) {
     const Stick& stick = sticks[footing.building];
     places_.push_back({static_cast<int>(floors.size()), static_cast<int>(stick.storeys.size()),
-                       std::sqrt((footing.second_moments[0] + footing.second_moments[1]) / footing.area)});
+                       std::sqrt((footing.second_moments[0] + footing.second_moments[1]) / footing.area),
+                       std::cos(footing.angle), std::sin(footing.angle)});
     floors.emplace_back();
     std::ranges::copy(floors_of(stick), std::back_inserter(floors));
   }
@@ -130,9 +131,10 @@ void Sticks::commit(const precision::MultiVector& nodes, const Derivatives& base
         const int footing = chain / directions, d = chain % directions;
         Sway sways[3];
         for (int r = 0; r < 3; ++r) sways[r] = data.sway_of(fits(r, footing), footing, d);
-        if (d < 2) sways[2].shift += base[2][d];
+        const StickPlace& place = data.places(footing);
+        if (d < 2) sways[2].shift += place.along(d, base[2]);
         data.step(0, footing, d, sways[2]);
-        accept_chain(data, footing, d, sways[0], sways[1], sways[2], d < 2 ? mean_ground[d] : 0);
+        accept_chain(data, footing, d, sways[0], sways[1], sways[2], d < 2 ? place.along(d, mean_ground) : 0);
       });
   const precision::MultiVector motion = motion_;
   precision::for_range(
@@ -145,10 +147,12 @@ void Sticks::commit(const precision::MultiVector& nodes, const Derivatives& base
           precision::Triple<double> total = rigid.linear + base[r];
           for (int d = 0; d < 2; ++d) {
             const FloorState& own = data.states_of(0, footing, d)[i];
-            total[d] += data.sway_of(rigid, footing, d).tilt * data.floors(place.base() + i).height +
-                        (r == 0   ? own.displacement
-                         : r == 1 ? own.rates.velocity
-                                  : own.rates.acceleration);
+            const double swayed = r == 0   ? own.displacement
+                                  : r == 1 ? own.rates.velocity
+                                           : own.rates.acceleration;
+            total = total + place.axis(d) *
+                                (data.sway_of(rigid, footing, d).tilt * data.floors(place.base() + i).height +
+                                 swayed);
           }
           motion[r].store(place.base() + i, total);
         }

@@ -9,10 +9,19 @@ namespace kaname::terms {
 /// Where a footing's rows are. Its first holds its rotation, the next its centre, and the others its floors.
 struct StickPlace {
   KANAME_INLINE int base() const { return first + 1; }
+  /// The direction of its chain 0 or 1.
+  KANAME_INLINE precision::Triple<double> axis(int direction) const {
+    return {direction == 0 ? cosine : -sine, direction == 0 ? sine : cosine, 0};
+  }
+  KANAME_INLINE double along(int direction, const precision::Triple<double>& vector) const {
+    return axis(direction)[0] * vector[0] + axis(direction)[1] * vector[1];
+  }
 
   int first = 0;
   int storeys = 0;
   double gyration = 0;  ///< The polar radius, at which a twist counts as a displacement.
+  double cosine = 1;    ///< Of its walls' angle.
+  double sine = 0;
 };
 
 /// Of a stick in one direction, in J, and relative to a rigid base.
@@ -31,20 +40,24 @@ struct ChainState {
   StickEnergies energies;
 };
 
-/// The sticks' numbers, for a kernel to capture. A chain is a stick in one direction: x, y or twist.
+/// The sticks' numbers, for a kernel to capture. A chain is a stick along one of its walls, or in twist.
 struct StickData {
   static constexpr int directions = 3;
 
   /// What a direction sees of a rigid motion.
   KANAME_INLINE Sway sway_of(const Rigid& motion, int footing, int direction) const {
-    if (direction == 2) return {places(footing).gyration * motion.angular[2], 0};
-    return {motion.linear[direction], direction == 0 ? motion.angular[1] : -motion.angular[0]};
+    const StickPlace& place = places(footing);
+    if (direction == 2) return {place.gyration * motion.angular[2], 0};
+    return {place.along(direction, motion.linear),
+            place.along(direction, {motion.angular[1], -motion.angular[0], 0})};
   }
 
   /// The transpose, for all three.
   KANAME_INLINE Rigid load_of(const Sway (&loads)[directions], int footing) const {
-    return {{loads[0].shift, loads[1].shift, 0},
-            {-loads[1].tilt, loads[0].tilt, places(footing).gyration * loads[2].shift}};
+    const StickPlace& place = places(footing);
+    const auto lean = place.axis(0) * loads[0].tilt + place.axis(1) * loads[1].tilt;
+    return {place.axis(0) * loads[0].shift + place.axis(1) * loads[1].shift,
+            {-lean[1], lean[0], place.gyration * loads[2].shift}};
   }
 
   /// A chain's base and floors: as accepted in slot 0, and after each trial step in the next ones.

@@ -65,6 +65,9 @@ TEST_F(FlatLayers, GiveBackARecordThatWasTakenDownFromTheirSurface) {
   EXPECT_LT(measured("drift", std::abs(column("out/receivers/top.csv", "vx").back() /
                                        signal::peak(column("out/input.csv", "vx")))),
             0.005);
+  EXPECT_LT(measured("offset", std::abs(column("out/receivers/top.csv", "ux").back() /
+                                        signal::peak(column("out/input.csv", "ux")))),
+            0.03);
   EXPECT_THAT(kaname("check layers.toml --set motion.kind=surface --set material.sand.model=darendeli "
                      "--set material.sand.plasticity_index=0")
                   .err,

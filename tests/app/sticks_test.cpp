@@ -143,6 +143,28 @@ override = [{{ id = "hall", stick = {{ mass = [{}], stiffness = {}, damping = 0 
       0.06);
 }
 
+TEST_F(Sticks, TurnedWithTheMotionAreDamagedAlike) {
+  const std::string stiff =
+      "run town.toml --set 'material.clay={vs=10000,poisson=0.25,density=2500}' --set 'receiver=[]' "
+      "--set buildings.foundation=clay --set buildings.type=C1 --set buildings.code=low ";
+  const std::string known = R"("id": "ell", "levels": 5)";
+  write_map({city::block({15, 9}, {25, 19}, known)});
+  succeed(stiff + "--out square");
+  write_map({city::feature({{{{19, 7}, {27, 13}, {21, 21}, {13, 15}}}}, known)});
+  const double degrees = std::atan2(3, 4) * 180 / std::numbers::pi;
+  succeed(stiff + fmt::format("--out turned --set motion.azimuth={}", -degrees), 2);
+  EXPECT_NEAR(column("turned/buildings.csv", "wall_angle")[0], degrees, 1e-5);
+  for (const auto& [file, name] : {std::pair{"/storeys.csv", "drift_ratio_x"},
+                                   {"/storeys.csv", "drift_ratio_y"},
+                                   {"/storeys.csv", "acceleration_x"},
+                                   {"/buildings.csv", "base_shear"},
+                                   {"/buildings.csv", "p_slight"}}) {
+    EXPECT_NEAR(column(std::string("turned") + file, name)[0] / column(std::string("square") + file, name)[0],
+                1, 0.01)
+        << name;
+  }
+}
+
 TEST_F(Sticks, YieldAndBalanceTheEnergyOnEitherBase) {
   for (const std::string kind : {"outcrop", "within"}) {
     succeed(exact + "--out " + kind + " --set motion.kind=" + kind);

@@ -48,6 +48,7 @@ TEST_F(Classes, FollowTheOverrideTheMapAndTheCaseInThatOrder) {
   EXPECT_EQ(class_of("", building(12, "Steel", 1976)), "S1H high");
   EXPECT_EQ(class_of("", building(8, "steel-reinforced concrete", 1975)), "C2H moderate");
   EXPECT_EQ(class_of("", building(3, "brick", 2000)), "URMM low?");
+  EXPECT_EQ(class_of("", building(2, "reinforced concrete block", 2000)), "RM1L high");
   EXPECT_EQ(class_of("type = 'c1'\ncode = 'HIGH'", building(3)), "C1L high");
   EXPECT_EQ(class_of("type = 'C1M'\ncode = 'high'", building(3, "", 1900)), "C1M pre");
   EXPECT_EQ(class_of("type = 'C1M'", building(3, "RM1", 1980)), "RM1L high");
@@ -67,6 +68,19 @@ TEST_F(Classes, GiveTheStoreysOfTheReferenceFrame) {
   const auto chances = design_stick(*input.sticks, building(5)).kind->probabilities(0.00553581);
   EXPECT_NEAR(1 - chances[0], 0.098, 5e-4);
   EXPECT_NEAR(chances[1] - chances[2], 0.316, 5e-4);
+}
+
+TEST_F(Classes, JudgeAWeakStoreyByTheLowRiseLimits) {
+  const auto limits = [&](const std::string& forces) {
+    const Case input = with_keys(
+        "model = 'stick'\ntype = 'C1M'\noverride = [{ id = 'a', stick = "
+        "{ mass = [1e5, 1e5, 1e5, 1e5], stiffness = 1e8, yield_force = " +
+        forces + " } }]");
+    const BuildingClass* kind = design_stick(*input.sticks, building(4)).storey_limits;
+    return kind == nullptr ? "" : kind->type;
+  };
+  EXPECT_EQ(limits("[1e6, 2e6, 2e6, 2e6]"), "C1L");
+  EXPECT_EQ(limits("[2e6, 2e6, 1.5e6, 1e6]"), "");
 }
 
 TEST_F(Classes, OfAUsersTableReplaceTheBuiltInOnesHoweverItIsSaved) {
@@ -98,6 +112,9 @@ TEST_F(Classes, FaultsAreNamed) {
   }
   for (const auto& [keys, words] : std::vector<std::array<std::string, 2>>{
            {"type = 'C1'", "model is missing"},
+           {"model = 'stick'\noverride = [{ id = 'a', damping = 0.2, stick = { mass = [1e5], stiffness = 1e8 "
+            "} }]",
+            "no effect"},
            {"model = 'stick'\ntype = 'C9'", "must be one of W1"},
            {"model = 'stick'\ntype = 'URML'\ncode = 'high'", "not built to"},
            {"model = 'stick'\noverride = [{ id = 'a', stick = { mass = [1e5, 1e5], stiffness = [1e8] } }]",

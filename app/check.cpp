@@ -180,7 +180,7 @@ class Check : public Command {
     problem.part.bounds = mesh::tiled_bounds(problem.part.bounds, input.mesh.tile);
     const std::vector<float> no_strains(problem.part.mesh.elements.size());
     const results::Findings judged{
-        .checks = results::check_model(comm, input, problem, found.structures.buildings, no_strains,
+        .checks = results::check_model(comm, input, problem, found.structures, no_strains,
                                        is_forecast ? std::optional(found.mesh_frequency()) : std::nullopt)};
     std::ranges::move(judged.warnings(), std::back_inserter(found.warnings));
     const std::optional<parallel::Device> device = parallel::device();

@@ -52,7 +52,10 @@ Option json_option(bool& json) {
 }
 
 void say(const std::string& text) {
-  if (text.empty() || !parallel::Communicator::world().is_root()) return;
+  if (parallel::Communicator::world().is_root()) say_alone(text);
+}
+
+void say_alone(const std::string& text) {
   std::fwrite(text.data(), 1, text.size(), stdout);
   std::fflush(stdout);
 }

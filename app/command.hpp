@@ -84,4 +84,7 @@ Enum named(std::string_view word, Words names) {
 void say(const std::string& text);
 void warn(const std::vector<std::string>& warnings);
 
+/// On whichever rank calls it.
+void say_alone(const std::string& text);
+
 }  // namespace kaname::app

@@ -12,17 +12,6 @@
 namespace kaname::app {
 namespace {
 
-/// The overrides with which the case runs on its saved mesh, to which all of `[mesh]` has been applied.
-std::string overrides_for(const cases::MeshSpec& spec, const std::string& path) {
-  std::string text = "--set " + study::shell_word("mesh.file=" + path);
-  if (spec.metres_per_unit != 1) text += " --set mesh.units=m";
-  if (!spec.group_to_material.empty()) text += " --set 'mesh.materials={}'";
-  if (spec.refine > 0) text += " --set mesh.refine=0";
-  if (spec.refine_to) text += " --set mesh.refine_to=0";
-  if (spec.tile != std::array{1, 1}) text += " --set 'mesh.tile=[1,1]'";
-  return text;
-}
-
 class BuildMesh : public Command {
  public:
   Usage usage() override {
@@ -55,9 +44,11 @@ class BuildMesh : public Command {
       if (!preview.files.empty())
         say(fmt::format("To look at it, open {}\n", fmt::join(preview.files, " or ")));
     });
-    say(fmt::format("Wrote {} elements to {}. To run the case on them, add {}\n",
-                    comm.sum(std::int64_t{std::ssize(piece.element_ids)}), out_.path,
-                    overrides_for(input.mesh, out_.path)));
+    std::string options;
+    for (const std::string& one : cases::overrides_for_saved_mesh(input.mesh, out_.path))
+      options += " --set " + study::shell_word(one);
+    say(fmt::format("Wrote {} elements to {}. To run the case on them, add{}\n",
+                    comm.sum(std::int64_t{std::ssize(piece.element_ids)}), out_.path, options));
   }
 
  private:

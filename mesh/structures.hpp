@@ -102,6 +102,7 @@ struct Structures {
   std::vector<Station> stations;
   Point2 tile_size{};  ///< Of the first tile, in which all these lie; zero if the model is not tiled.
   std::array<bool, 2> is_mirrored{};  ///< Whether every other tile along x, or along y, is a mirror image.
+  std::vector<Building> boxes;        ///< Of a saved mesh, those that rise from its ground.
 };
 
 }  // namespace kaname::mesh

@@ -19,6 +19,7 @@ void reduce_in_place(std::span<T> values, MPI_Datatype type, MPI_Op operation, M
 [[noreturn]] void throw_error(ExitStatus status, const std::string& message) {
   if (status == ExitStatus::bad_input) throw InputError("{}", message);
   if (status == ExitStatus::solution_failed) throw SolutionError("{}", message);
+  if (status == ExitStatus::stopped) throw ErrorOf<ExitStatus::stopped>("{}", message);
   throw OutputError("{}", message);
 }
 

@@ -96,8 +96,8 @@ bool BuildingClass::is_called(std::string_view word) const {
          (other.size() > 1 && (own == other + 'l' || own == other + 'm' || own == other + 'h'));
 }
 
-std::array<double, 4> BuildingClass::probabilities(double drift_ratio) const {
-  constexpr double log_deviation = 0.4;
+std::array<double, 4> BuildingClass::probabilities(double drift_ratio, double doubt) const {
+  const double log_deviation = std::hypot(0.4, doubt);
   std::array<double, 4> all{};
   for (int state = 0; state < 4; ++state)
     all[state] = std::erfc(std::log(drifts[state] / drift_ratio) / (log_deviation * std::numbers::sqrt2)) / 2;

@@ -34,8 +34,8 @@ struct BuildingClass {
 
   /// Whether a word is its type, or that without the L, M or H of its height.
   bool is_called(std::string_view word) const;
-  /// That of each damage state or a worse one.
-  std::array<double, 4> probabilities(double drift_ratio) const;
+  /// That of each damage state or a worse one, for a drift with that deviation of its logarithm.
+  std::array<double, 4> probabilities(double drift_ratio, double doubt = 0) const;
 };
 using BuildingClasses = std::vector<BuildingClass>;
 

@@ -108,6 +108,16 @@ Case parse_case(const parallel::Communicator& comm, const CaseText& written, con
                         written.file.empty() ? "case" : written.file.string(), usual);
 }
 
+Overrides overrides_for_saved_mesh(const MeshSpec& spec, const std::filesystem::path& file) {
+  Overrides all{"mesh.file=" + file.string()};
+  if (spec.metres_per_unit != 1) all.emplace_back("mesh.units=m");
+  if (!spec.group_to_material.empty()) all.emplace_back("mesh.materials={}");
+  if (spec.refine > 0) all.emplace_back("mesh.refine=0");
+  if (spec.refine_to) all.emplace_back("mesh.refine_to=0");
+  if (spec.tile != std::array{1, 1}) all.emplace_back("mesh.tile=[1,1]");
+  return all;
+}
+
 std::string case_as_run(const Case& input, int steps, const multigrid::Settings& settings) {
   keys::Value document = input.document;
   document.set("solver", solver_table(settings));

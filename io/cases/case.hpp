@@ -115,6 +115,7 @@ struct Case {
   std::vector<materials::Material> materials;
   std::map<int, materials::DepthRule> material_to_depth_rule;  ///< `make_problem` completes these materials.
   std::optional<double> water_table;       ///< Below the ground's surface; absent for dry ground.
+  double vs_factor = 1;                    ///< Which the soils among `materials` have been given.
   std::vector<mesh::Layer> logged_layers;  ///< Those of `ground.profile`.
   materials::DampingBand band;
   MeshSpec mesh;
@@ -178,6 +179,9 @@ CaseText load_case(const parallel::Communicator& comm, const std::filesystem::pa
 /// `read_case` for one that is loaded already. Collective.
 Case parse_case(const parallel::Communicator& comm, const CaseText& written, const Overrides& overrides = {},
                 Defaults usual = latest_defaults);
+
+/// Those with which a case runs on its saved mesh, to which all of `[mesh]` has been applied.
+Overrides overrides_for_saved_mesh(const MeshSpec& spec, const std::filesystem::path& file);
 
 /// A case file that repeats the run from any folder.
 std::string case_as_run(const Case& input, int steps, const multigrid::Settings& settings);

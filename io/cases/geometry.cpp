@@ -56,7 +56,7 @@ void read_ground(const Section& top, const Section& section, Case& input) {
   }
   if (!top.has("ground")) top.fail("ground", "is missing. Give [ground], or else mesh.file.");
   const Section ground = top.table("ground", {"size", "layers", "profile", "defaults", "depth", "water_table",
-                                              "terrain", "centre", "boreholes"});
+                                              "vs_factor", "terrain", "centre", "boreholes"});
   const std::vector<double> size = ground.numbers("size", 2, 2, length_range);
   mesh::Layout layout{.size = {size[0], size[1]},
                       .layers = input.logged_layers,

@@ -79,10 +79,25 @@ const Section::Keys& material_keys() {
   return keys;
 }
 
+double read_vs_factor(const Section& ground) {
+  return ground.optional_number("vs_factor", {0.2, 5}).value_or(1);
+}
+
+void scale_soil(materials::Material& material, double vs_factor, bool keeps_vp) {
+  constexpr double rock_speed = 600, least_density = 900;
+  if (vs_factor == 1 || material.vs >= rock_speed || material.density < least_density) return;
+  material.vs *= vs_factor;
+  material.vp =
+      keeps_vp ? std::clamp(material.vp, speed_ratio(0) * material.vs, speed_ratio(max_poisson) * material.vs)
+               : material.vp * vs_factor;
+}
+
 void add_material(const Section& section, const std::string& name, Case& input) {
   materials::Material material{.name = name, .vs = section.number("vs", speed_range)};
   material.vp = read_vp(section, material.vs);
   material.density = section.number("density", {1e-3, 1e6, "kg/m3"});
+  constexpr double water_speed = 1400;
+  scale_soil(material, input.vs_factor, section.has("vp") && material.vp >= water_speed);
   const std::optional<materials::DepthRule> rule =
       read_soil_model(section, input.defaults, material, input.warnings);
   if (rule) input.material_to_depth_rule[static_cast<int>(input.materials.size())] = *rule;
@@ -96,6 +111,7 @@ void add_material(const Section& section, const std::string& name, Case& input) 
 
 void read_materials(const Section& top, Case& input) {
   const Section all = top.table("material", {});
+  if (top.has("ground")) input.vs_factor = read_vs_factor(top.table("ground", {}));
   const std::vector<std::string> names = all.keys();
   const bool logged = top.has("ground") && top.table("ground", {}).has("profile");
   if ((names.empty() && !logged) || names.size() > max_materials) {

@@ -25,6 +25,12 @@ const keys::Section::Keys& material_keys();
 /// Whether `key` is a material's key that means something to other soil models only.
 bool is_foreign(std::string_view key, materials::SoilModel model);
 
+double read_vs_factor(const keys::Section& ground);
+
+/// Gives a soil another Vs, and leaves rock, concrete and what is as light as a building. Poisson's ratio
+/// stays, unless `keeps_vp`.
+void scale_soil(materials::Material& material, double vs_factor, bool keeps_vp);
+
 /// Appends the material of a table with `material_keys` to the case.
 void add_material(const keys::Section& section, const std::string& name, Case& input);
 

@@ -4,18 +4,15 @@
 #include <nlohmann/json.hpp>
 
 #include "core/error.hpp"
+#include "io/cases/box_buildings.hpp"
 #include "io/cases/building_materials.hpp"
 #include "io/cases/geometry_record.hpp"
+#include "io/cases/point_json.hpp"
 #include "io/meshes/own_mesh.hpp"
 #include "io/text/nesting.hpp"
 #include "mesh/city/build.hpp"
 
 namespace kaname {
-
-static void to_json(nlohmann::json& json, const Point& point) { json = {point[0], point[1], point[2]}; }
-static void from_json(const nlohmann::json& json, Point& point) {
-  point = {json.get<std::array<double, 3>>()};
-}
 
 namespace mesh {
 
@@ -28,7 +25,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tunnel, name, axis, diameter, lining, sides, 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Station, name, from, to, width, bottom, top, wall, floors, slab, columns,
                                    column, material, outline)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Structures, buildings, omitted, others, kept, guessed_heights, outside,
-                                   map_area, crs, piles, tunnels, stations, tile_size, is_mirrored)
+                                   map_area, crs, piles, tunnels, stations, tile_size, is_mirrored, boxes)
 
 }  // namespace mesh
 }  // namespace kaname
@@ -65,6 +62,7 @@ void renumber_materials(mesh::Structures& structures, const nlohmann::json& save
 mesh::Structures structures_of(const Case& input, nlohmann::json json) {
   // A mesh of version 2 has none of these.
   json.emplace("others", nlohmann::json::array());
+  json.emplace("boxes", nlohmann::json::array());
   json.emplace("outside", 0);
   json.emplace("tile_size", mesh::Point2{});
   json.emplace("is_mirrored", std::array<bool, 2>{});
@@ -138,6 +136,7 @@ void share(const parallel::Communicator& comm, mesh::Structures& structures) {
 
 std::string structures_text(const Case& input, const mesh::Structures& structures) {
   nlohmann::json json = structures;
+  json["boxes"] = box_buildings(input, structures);
   json["materials"] = input.material_names();
   // A mesh from a file keeps that file's record. An imported one has an empty record, which suits any case.
   if (input.mesh.file.empty()) {

@@ -159,8 +159,7 @@ bool holds_keys(const Value& document, const std::vector<std::string>& keys) {
 }  // namespace
 
 bool describes_soil(std::string_view ground_key) {
-  return ground_key == "profile" || ground_key == "defaults" || ground_key == "depth" ||
-         ground_key == "water_table";
+  return text::is_one_of(ground_key, {"profile", "defaults", "depth", "water_table", "vs_factor"});
 }
 
 bool describes_sticks(std::string_view buildings_key) {

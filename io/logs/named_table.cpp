@@ -105,7 +105,7 @@ NamedTable::NamedTable(std::string file, std::string_view bytes, const Headings&
     const std::size_t first = std::exchange(line, row.last_line);
     if (rows_.size() + comments_.size() + unused_rows_.size() > max_rows + max_title_lines)
       fail(row, fmt::format("is past the {} rows that a table may have.", max_rows));
-    add_row(lines[first], std::move(row));
+    add_row(lines[first], std::move(row), needs.takes_any_name);
   }
   if (rows_.empty()) fail(header(), "names the columns, but no rows follow it.");
   std::erase_if(unused_columns_, [&](std::size_t index) {
@@ -202,7 +202,7 @@ bool NamedTable::is_summary(const Row& row) const {
   return false;
 }
 
-void NamedTable::add_row(std::string_view line, Row row) {
+void NamedTable::add_row(std::string_view line, Row row, bool takes_any_name) {
   const auto filled =
       std::ranges::count_if(row.cells, [](const std::string& cell) { return !squeezed(cell).empty(); });
   if (filled == 0) return;
@@ -216,7 +216,8 @@ void NamedTable::add_row(std::string_view line, Row row) {
     if (numbers > 1 && 2 * numbers > parts.size())
       fail(row, fmt::format("'{}' is not parted as the header is. Part all rows alike.", excerpt(line)));
   }
-  if ((filled == 1 && row.count_numbers() == 0) || is_summary(row) || is_water_level(row))
+  if (!takes_any_name &&
+      ((filled == 1 && row.count_numbers() == 0) || is_summary(row) || is_water_level(row)))
     return unused_rows_.push_back({row.line, row.joined()});
   const std::size_t width = header().cells.size();
   const bool by_blanks = header_.separator == ' ' && line.find_first_of(",;\t") == std::string_view::npos;

@@ -13,8 +13,9 @@ namespace kaname::logs {
 /// The least that a header names.
 struct Needs {
   std::string_view key;
-  std::string_view other;    ///< A second column, in the words of a message.
-  std::string_view example;  ///< Of a header.
+  std::string_view other;       ///< A second column, in the words of a message.
+  std::string_view example;     ///< Of a header.
+  bool takes_any_name = false;  ///< Then a lone word, or one such as "median", is a row like any other.
 };
 
 /// A table with named columns, as spreadsheets save it and people type it. Every fault throws InputError.
@@ -68,7 +69,7 @@ class NamedTable {
   Row next_row(const text::Lines& lines, std::size_t line, std::string_view required) const;
   bool is_comment(std::string_view line, const Row& row) const;
   bool is_summary(const Row& row) const;
-  void add_row(std::string_view line, Row row);
+  void add_row(std::string_view line, Row row, bool takes_any_name);
   void find_decimal_mark();
 
   std::string file_;

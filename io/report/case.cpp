@@ -85,7 +85,8 @@ class CaseWords {
 
   std::string ground() const {
     return joined({named("the log {}", "ground.profile"), named("the terrain {}", "ground.terrain"),
-                   valued("water table {:g} m down", "ground.water_table")});
+                   valued("water table {:g} m down", "ground.water_table"),
+                   valued("the soils' Vs times {:g}", "ground.vs_factor")});
   }
 
   std::string buildings() const {

@@ -7,19 +7,11 @@
 #include "io/report/run.hpp"
 #include "io/report/scene.hpp"
 #include "io/report/shades.hpp"
+#include "io/report/shell.hpp"
 #include "io/text/csv.hpp"
 
 /// The parts of the page, each as HTML. One that has nothing to show is empty. All throw InputError.
 namespace kaname::report {
-
-/// A number for the top of the page. Its texts are plain.
-struct Headline {
-  std::string label;
-  std::string value;
-  std::string unit;
-  std::string remark;
-};
-using Headlines = std::vector<Headline>;
 
 /// Whether to trust the run: how it ended, its warnings and checks, and the scope of the analysis.
 std::string verdict_html(const Run& run, const std::vector<std::string>& gaps);

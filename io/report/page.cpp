@@ -8,7 +8,6 @@
 #include "io/report/chapters.hpp"
 #include "io/report/markup.hpp"
 #include "io/report/paths.hpp"
-#include "io/report/style.hpp"
 #include "io/results/folder.hpp"
 #include "io/results/progress.hpp"
 
@@ -25,8 +24,8 @@ class Page {
     const std::string profiles = attempt([&] { return profiles_html(run_); });
     const bool is_column = !run_.has(results::buildings_table.name) && run_.racking.empty() &&
                            !run_.has(results::piles_table.name) && !run_.has(results::linings_table.name);
-    if (is_column) add("Profiles", profiles);
-    add("Case", case_html(run_));
+    if (is_column) shell_.add("Profiles", profiles);
+    shell_.add("Case", case_html(run_));
     const bool has_pictures = attempt([&] {
       if (run_.summary.number("elements") > max_elements) {
         throw InputError(
@@ -35,30 +34,20 @@ class Page {
       draw_model();
       return true;
     });
-    if (!has_pictures) add("Soils", soils_html(run_, {}));
-    if (!is_column) add("Profiles", profiles);
-    add("Damage", attempt([&] { return damage_html(run_, headlines_); }));
-    add("Buildings", attempt([&] { return buildings_html(run_, headlines_); }));
-    add("Structures", attempt([&] { return structures_html(run_, headlines_); }));
-    add("Receivers", receivers());
-    add("Solver", attempt([&] { return solver_html(run_); }) + region_);
+    if (!has_pictures) shell_.add("Soils", soils_html(run_, {}));
+    if (!is_column) shell_.add("Profiles", profiles);
+    shell_.add("Damage", attempt([&] { return damage_html(run_, shell_.headlines); }));
+    shell_.add("Buildings", attempt([&] { return buildings_html(run_, shell_.headlines); }));
+    shell_.add("Structures", attempt([&] { return structures_html(run_, shell_.headlines); }));
+    shell_.add("Receivers", receivers());
+    shell_.add("Solver", attempt([&] { return solver_html(run_); }) + region_);
   }
 
   const std::vector<std::string>& gaps() const { return gaps_; }
 
   std::string html() const {
-    return fmt::format(R"(<!DOCTYPE html>
-<html lang="en"><head><meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="{8}">
-<title>{0}</title><style>{1}</style></head>
-<body><header><h1>{0}</h1><p>{2}</p></header>
-<nav>{3}</nav>
-{4}{5}{6}<footer>Run by kaname {7}. The numbers behind this page are in the files beside it.</footer></body></html>
-)",
-                       escaped(run_.summary.text("title")), style_sheet, escaped(outline()), links_,
-                       verdict_html(run_, shown_gaps()), headlines(), chapters_,
-                       escaped(run_.summary.text("version")), results::report_page.mark);
+    return shell_.html(run_.summary.text("title"), outline(), verdict_html(run_, shown_gaps()),
+                       run_.summary.text("version"));
   }
 
  private:
@@ -83,12 +72,6 @@ class Page {
     return shown;
   }
 
-  void add(std::string_view title, const std::string& html) {
-    if (html.empty()) return;
-    links_ += fmt::format(R"(<a href="#{0}">{0}</a>)", title);
-    chapters_ += fmt::format("<section id=\"{0}\"><h2>{0}</h2>\n{1}</section>\n", title, html);
-  }
-
   void draw_model() {
     const store::File fields =
         store::File::open(parallel::Communicator::self(), run_.folder / results::fields_file,
@@ -98,16 +81,17 @@ class Page {
     merge_materials(scene, [&](const std::string& band) { return run_.whole_name(band); });
     Drifts drifts;
     attempt([&] { drifts = read_drifts(run_, scene); });
-    add("Model", model_html(run_, scene, drifts));
-    add("Soils", soils_html(run_, column));
+    shell_.add("Model", model_html(run_, scene, drifts));
+    shell_.add("Soils", soils_html(run_, column));
     const std::vector<Marker> labels = attempt([&] { return read_building_labels(run_); });
-    add("Shaking", attempt([&] { return maps_html(run_, fields, scene, drifts, labels, headlines_); }));
-    add("Strain", strain_html(run_, scene, headlines_));
+    shell_.add("Shaking",
+               attempt([&] { return maps_html(run_, fields, scene, drifts, labels, shell_.headlines); }));
+    shell_.add("Strain", strain_html(run_, scene, shell_.headlines));
     region_ = region_html(scene);
   }
 
   std::string receivers() {
-    std::string html = attempt([&] { return measures_html(run_, headlines_); });
+    std::string html = attempt([&] { return measures_html(run_, shell_.headlines); });
     html += attempt([&] { return input_html(run_); });
     const std::size_t count = std::min(run_.receivers.size(), max_plotted_receivers);
     for (std::size_t k = 0; k < count; ++k) {
@@ -128,20 +112,9 @@ class Page {
                        count_text(ranks), ranks == 1 ? "" : "s", summary.text("backend"));
   }
 
-  std::string headlines() const {
-    std::string html;
-    for (const auto& [label, value, unit, remark] : headlines_) {
-      html += fmt::format("<li>{}<p><b>{}</b> {}</p><small>{}</small>", escaped(label), escaped(value),
-                          escaped(unit), escaped(remark));
-    }
-    return "<ul class=\"headlines\">" + html + "</ul>\n";
-  }
-
   Run run_;
-  Headlines headlines_;
+  Shell shell_;
   std::vector<std::string> gaps_;
-  std::string links_;
-  std::string chapters_;
   std::string region_;
 };
 

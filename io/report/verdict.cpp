@@ -28,17 +28,6 @@ std::string ending_html(const Entry& summary) {
   return alert_html("failure", "The solution failed.", summary.text("error") + " " + extent);
 }
 
-std::string warnings_html(const std::vector<std::string>& warnings, std::string_view label) {
-  std::string open;
-  std::string folded;
-  for (std::size_t k = 0; k < std::min(warnings.size(), max_warnings); ++k) {
-    (k < open_warnings ? open : folded) += alert_html("warning", label, warnings[k]);
-  }
-  if (folded.empty()) return open;
-  return fmt::format("{}<details><summary>And {} more</summary>{}</details>\n", open,
-                     warnings.size() - open_warnings, folded);
-}
-
 std::string checks_html(const Entry& summary) {
   if (std::isnan(summary.number("checks.energy.passed"))) {
     return note_html(
@@ -84,8 +73,19 @@ std::string checks_html(const Entry& summary) {
 
 }  // namespace
 
+std::string warnings_html(const std::vector<std::string>& warnings, std::string_view label) {
+  std::string open;
+  std::string folded;
+  for (std::size_t k = 0; k < std::min(warnings.size(), max_warnings); ++k) {
+    (k < open_warnings ? open : folded) += alert_html("warning", label, warnings[k]);
+  }
+  if (folded.empty()) return open;
+  return fmt::format("{}<details><summary>And {} more</summary>{}</details>\n", open,
+                     warnings.size() - open_warnings, folded);
+}
+
 std::string verdict_html(const Run& run, const std::vector<std::string>& gaps) {
-  return ending_html(run.summary) + warnings_html(run.warnings, "Warning:") +
+  return ending_html(run.summary) + warnings_html(run.warnings) +
          warnings_html(gaps, "Left out of this page:") + checks_html(run.summary) +
          "<p class=\"scope\"><b>Scope.</b> The analysis is in total stress and small strain, with bonded "
          "interfaces and no liquefaction. Stresses exclude self-weight. A water table only sets the "

@@ -1,7 +1,7 @@
 #include "core/file.hpp"
-#include "io/results/box_buildings.hpp"
+#include "io/cases/box_buildings.hpp"
 #include "io/results/envelope.hpp"
-#include "io/results/json.hpp"
+#include "io/results/geojson.hpp"
 #include "io/results/output.hpp"
 #include "io/results/stick_results.hpp"
 #include "solver/dynamics/motion_gauges.hpp"
@@ -11,8 +11,9 @@ namespace {
 
 /// The map's buildings as they are modelled, and then the boxes, which have no intended period.
 std::vector<mesh::Building> all_buildings(const Run& run, const mesh::Structures& structures) {
-  std::vector<mesh::Building> buildings = as_modelled(structures.buildings, run.simulation.problem());
-  for (const mesh::Building& box : box_buildings(run.input)) buildings.emplace_back(box).period = NAN;
+  std::vector<mesh::Building> buildings = cases::as_modelled(structures.buildings, run.simulation.problem());
+  for (const mesh::Building& box : cases::box_buildings(run.input, structures))
+    buildings.emplace_back(box).period = NAN;
   return buildings;
 }
 
@@ -32,15 +33,6 @@ std::vector<Point> roofs_and_bases(const std::vector<mesh::Building>& buildings)
     points.insert(points.end(), {{b.inside[0], b.inside[1], b.roof}, {b.inside[0], b.inside[1], b.base}});
   }
   return points;
-}
-
-std::string feature_text(const mesh::Polygon& footprint, const Entry& entry) {
-  mesh::Polygon closed = footprint;
-  for (mesh::Ring& ring : closed) ring.push_back(ring.front());
-  const Json feature{{"type", "Feature"},
-                     {"properties", entry_json(entry)},
-                     {"geometry", {{"type", "Polygon"}, {"coordinates", closed}}}};
-  return json_line(feature);
 }
 
 class Buildings : public Output {
@@ -96,15 +88,14 @@ class Buildings : public Output {
     const std::vector<Entry> of_sticks = sticks_ ? sticks_->commit(findings) : std::vector<Entry>();
     run_.comm.on_root([&] {
       std::vector<Entry> entries;
-      std::string features;
+      FeatureCollection map(crs_);
       for (std::size_t k = 0; k < buildings_.size(); ++k) {
         add_columns(entries.emplace_back(entry(k)), of_sticks, k);
-        if (buildings_[k].map_footprint.empty()) continue;
-        features +=
-            (features.empty() ? "\n" : ",\n") + feature_text(buildings_[k].map_footprint, entries.back());
+        map.add(buildings_[k].map_footprint, entries.back());
       }
       if (!entries.empty()) write_file(run_.folder / buildings_table.name, csv_table(entries));
-      if (!features.empty()) write_file(run_.folder / buildings_map.name, collection_text(features));
+      if (const std::string text = map.text(); !text.empty())
+        write_file(run_.folder / buildings_map.name, text);
     });
   }
 
@@ -124,13 +115,6 @@ class Buildings : public Output {
              {"drift_ratio", peak(1) / height},
              {"drift_ratio_x", peak(2) / height},
              {"drift_ratio_y", peak(3) / height}}};
-  }
-
-  std::string collection_text(const std::string& features) const {
-    std::string text = std::string(buildings_map.beginning) + R"("format_version":1,)";
-    if (!crs_.empty())
-      text += R"("crs":)" + json_line({{"type", "name"}, {"properties", {{"name", crs_}}}}) + ',';
-    return text + R"("features":[)" + features + "\n]}\n";
   }
 
   Run run_;

@@ -16,7 +16,7 @@ namespace kaname::results {
 /// the buildings' own frequencies are kept. `forecast` is the Hz of a mesh that is yet to be refined.
 /// Collective.
 std::vector<Check> check_model(const parallel::Communicator& comm, const cases::Case& input,
-                               const dynamics::Problem& problem, std::span<const mesh::Building> buildings,
+                               const dynamics::Problem& problem, const mesh::Structures& structures,
                                std::span<const float> strains, std::optional<double> forecast = {});
 
 /// Whether each soil stayed where its curve is known. Collective.

@@ -5,8 +5,8 @@
 #include <map>
 
 #include "core/signal/filter.hpp"
+#include "io/cases/box_buildings.hpp"
 #include "io/cases/resolution.hpp"
-#include "io/results/box_buildings.hpp"
 #include "io/results/checks.hpp"
 #include "io/text/words.hpp"
 #include "mesh/ties.hpp"
@@ -214,15 +214,15 @@ Check check_sides(const parallel::Communicator& comm, const dynamics::Problem& p
 }  // namespace
 
 std::vector<Check> check_model(const parallel::Communicator& comm, const cases::Case& input,
-                               const dynamics::Problem& problem, std::span<const mesh::Building> buildings,
+                               const dynamics::Problem& problem, const mesh::Structures& structures,
                                std::span<const float> strains, std::optional<double> forecast) {
   const auto [stiff, softened] = mesh_frequencies(problem, cases::mean_heights(comm, problem), strains);
   const Resolved resolved{forecast.value_or(comm.min(stiff)), forecast.value_or(comm.min(softened)),
                           1 / (cases::steps_per_period * problem.step)};
   std::vector checks{check_frequency(input, problem, resolved), check_sides(comm, problem)};
   constexpr double rigid_period = 0.04;  // A quicker box only follows the ground in an earthquake.
-  std::vector swaying = as_modelled({buildings.begin(), buildings.end()}, problem);
-  std::ranges::copy_if(box_buildings(input), std::back_inserter(swaying),
+  std::vector swaying = cases::as_modelled(structures.buildings, problem);
+  std::ranges::copy_if(cases::box_buildings(input, structures), std::back_inserter(swaying),
                        [](const mesh::Building& box) { return box.period > rigid_period; });
   if (!swaying.empty()) checks.push_back(check_buildings(input, problem, resolved, swaying));
   return checks;

@@ -1,7 +1,7 @@
 #include <set>
 
 #include "core/file.hpp"
-#include "io/results/box_buildings.hpp"
+#include "io/cases/box_buildings.hpp"
 #include "io/results/envelope.hpp"
 #include "io/results/output.hpp"
 #include "solver/fem/verticals.hpp"
@@ -28,7 +28,7 @@ struct ProfilePoints {
   ProfilePoints(const Run& run, const mesh::Structures& structures) {
     std::vector<mesh::Point2> lines;
     for (const cases::DepthProfile& profile : run.input.profiles) lines.push_back(profile.at);
-    const bool has_boxes_on_top = !box_buildings(run.input).empty();
+    const bool has_boxes_on_top = !cases::box_buildings(run.input, structures).empty();
     std::set<int> standing;
     for (const mesh::Building& building : structures.buildings) standing.insert(building.material);
     for (auto& stretches : fem::stretches_on(run.comm, run.simulation.problem().part, lines)) {

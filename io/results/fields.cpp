@@ -44,7 +44,7 @@ class Fields : public Output {
  public:
   Fields(const Run& run, const mesh::Structures& structures)
       : run_(run),
-        buildings_(structures.buildings),
+        structures_(structures),
         file_(run.comm, run.folder / fields_file, {fields_kind, fields_format_version}),
         surface_(run.simulation.state()),
         surface_rows_(run.comm, surface_.keys, "surface/rows"),
@@ -84,7 +84,7 @@ class Fields : public Output {
     file.write("surface/coordinates", flatten(surface_.positions), 3);
     file.write("surface/faces", surface_.face_to_nodes, 6);
     file.write("surface/material", surface_.face_to_material);
-    if (run_.input.sticks) write_sticks(file, run_.simulation.problem().part, buildings_);
+    if (run_.input.sticks) write_sticks(file, run_.simulation.problem().part, structures_.buildings);
     volume_snapshots_.begin();
   }
 
@@ -114,7 +114,7 @@ class Fields : public Output {
       write_file(run_.folder / surface_index_file, surface_grid_.text());
     });
     std::ranges::move(
-        check_model(run_.comm, run_.input, run_.simulation.problem(), buildings_, maps.shear_strain),
+        check_model(run_.comm, run_.input, run_.simulation.problem(), structures_, maps.shear_strain),
         std::back_inserter(findings.checks));
     findings.checks.push_back(check_strain(run_.comm, run_.simulation.problem(), maps.shear_strain));
   }
@@ -143,7 +143,7 @@ class Fields : public Output {
   }
 
   Run run_;
-  std::vector<mesh::Building> buildings_;
+  mesh::Structures structures_;
   store::GrowingFile file_;
   observers::Surface surface_;
   KeptRows surface_rows_;

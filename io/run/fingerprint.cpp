@@ -128,6 +128,27 @@ std::optional<std::size_t> first_difference(std::span<const double> a, std::span
 
 }  // namespace
 
+Settings settings_of(const cases::Case& input) {
+  std::vector<std::string> keys, values;
+  list_case(input, keys, values);
+  Settings settings;
+  for (std::size_t k = 0; k < keys.size(); ++k) settings[keys[k]] = values[k];
+  return settings;
+}
+
+std::vector<std::string> changed_settings(const Settings& earlier, const Settings& now) {
+  std::map<std::string, std::array<std::string, 2>> key_to_values;
+  for (const auto& [key, value] : earlier) key_to_values[key][0] = value;
+  for (const auto& [key, value] : now) key_to_values[key][1] = value;
+  const auto shown = [](const std::string& value) { return value.empty() ? "not set" : value; };
+  std::vector<std::string> changes;
+  for (const auto& [key, both] : key_to_values) {
+    if (both[0] == both[1]) continue;
+    changes.push_back(fmt::format("{} was {:.200} and is now {:.200}", key, shown(both[0]), shown(both[1])));
+  }
+  return changes;
+}
+
 Fingerprint::Fingerprint(const parallel::Communicator& comm, const cases::Case& input,
                          const dynamics::Problem& problem, const mesh::Structures& structures)
     : mesh_sums_(sum_mesh(comm, problem)) {
@@ -191,18 +212,9 @@ std::vector<std::string> Fingerprint::changes_since(const Fingerprint& earlier, 
 // A changed key explains what follows from it, so the contents of files are only named if there is none.
 std::vector<std::string> Fingerprint::changes_in(const parallel::Communicator& comm,
                                                  const cases::Case& input) const {
-  std::vector<std::string> keys;
-  std::vector<std::string> values;
-  list_case(input, keys, values);
-  std::map<std::string, std::array<std::string, 2>> key_to_values;
-  for (std::size_t k = 0; k < keys_.size(); ++k) key_to_values[keys_[k]][0] = values_.at(k);
-  for (std::size_t k = 0; k < keys.size(); ++k) key_to_values[keys[k]][1] = values[k];
-  const auto shown = [](const std::string& value) { return value.empty() ? "not set" : value; };
-  std::vector<std::string> changes;
-  for (const auto& [key, both] : key_to_values) {
-    if (both[0] == both[1]) continue;
-    changes.push_back(fmt::format("{} was {:.200} and is now {:.200}", key, shown(both[0]), shown(both[1])));
-  }
+  Settings earlier;
+  for (std::size_t k = 0; k < keys_.size(); ++k) earlier[keys_[k]] = values_.at(k);
+  std::vector<std::string> changes = changed_settings(earlier, settings_of(input));
   if (!changes.empty() || structures_.empty()) return changes;
   comm.on_root([&] { changes = cases::geometry_changes_since(input, structures_[0]); });
   comm.broadcast(changes);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -8,6 +9,13 @@
 #include "parallel/store/archive.hpp"
 
 namespace kaname::run {
+
+/// The keys of a case that decide its results, such as "source.0.at", with their values.
+using Settings = std::map<std::string, std::string>;
+Settings settings_of(const cases::Case& input);
+
+/// A phrase for each key that differs.
+std::vector<std::string> changed_settings(const Settings& earlier, const Settings& now);
 
 /// All that decides what a run computes and records, in a form that is small and the same on any number of
 /// ranks. Files count by what was read from them, not by where they are.

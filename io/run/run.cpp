@@ -12,6 +12,7 @@ namespace {
 
 /// Whatever goes wrong is only a warning.
 void add_report(const parallel::Communicator& comm, const Options& options) {
+  if (!options.has_report) return;
   std::vector<std::string> warnings;
   comm.on_root([&] {
     try {

@@ -26,6 +26,8 @@ struct Options {
   std::function<std::optional<std::string>(double, double)> stop = [](double, double) {
     return std::nullopt;
   };
+
+  bool has_report = true;
 };
 
 /// All that `kaname run` does. The summary says whether the run finished, stopped or failed; there is none if

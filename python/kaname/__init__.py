@@ -3,10 +3,12 @@
 from pathlib import Path
 
 from kaname import networks, plot
+from kaname.ensembles import Ensemble, ensemble, learn, predict
 from kaname.errors import CaseWarning, Error, InputError, OutputError, SolutionError, Stopped
 from kaname.fields import Fields
 from kaname.lib import native
 from kaname.motion import Motion
+from kaname.predictors import predictor_to_onnx
 from kaname.records import Channel, Record, read_record
 from kaname.results import Result, open
 from kaname.runs import run
@@ -21,6 +23,7 @@ __all__ = [
     "CASES",
     "CaseWarning",
     "Channel",
+    "Ensemble",
     "Error",
     "Fields",
     "InputError",
@@ -32,9 +35,13 @@ __all__ = [
     "Simulation",
     "SolutionError",
     "Stopped",
+    "ensemble",
+    "learn",
     "networks",
     "open",
     "plot",
+    "predict",
+    "predictor_to_onnx",
     "read_record",
     "run",
 ]

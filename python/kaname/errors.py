@@ -35,10 +35,10 @@ def kind_of(status: int) -> type[Error]:
     return {2: InputError, 3: SolutionError, 4: Stopped}.get(status, OutputError)
 
 
-def warn(texts: Iterable[str]) -> None:
-    """Warns at the line that called the caller."""
+def warn(texts: Iterable[str], depth: int = 3) -> None:
+    """By default, warns at the line that called the caller."""
     for text in texts:
-        warnings.warn(text, CaseWarning, stacklevel=3)
+        warnings.warn(text, CaseWarning, stacklevel=depth)
 
 
 def import_extra(module: str, extra: str) -> ModuleType:

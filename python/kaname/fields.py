@@ -1,4 +1,4 @@
-"""A run's fields.h5."""
+"""A run's fields.h5, or an ensemble's maps.h5."""
 
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
@@ -36,7 +36,9 @@ class Fields(Mapping[str, NDArray[Any]]):
             dataset = file.get(name)
             if not hasattr(dataset, "dtype"):
                 raise KeyError(name)
-            return np.array(dataset.asstr(errors="replace")[()] if dataset.dtype.kind in "SO" else dataset[()])
+            return np.array(
+                dataset.asstr(errors="replace")[()] if dataset.dtype.kind in "SO" else dataset[()]
+            )
 
     def __iter__(self) -> Iterator[str]:
         names: list[str] = []
@@ -51,4 +53,6 @@ class Fields(Mapping[str, NDArray[Any]]):
         """Of the snapshots 0, 1 and so on, of the model or of its surface."""
         with self._open() as file:
             group = file.get("surface/snapshots" if surface else "snapshots", {})
-            return np.array([np.max(group[str(k)].attrs["time"]) for k in range(len(group))], dtype=np.float64)
+            return np.array(
+                [np.max(group[str(k)].attrs["time"]) for k in range(len(group))], dtype=np.float64
+            )

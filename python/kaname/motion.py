@@ -2,7 +2,6 @@
 
 import hashlib
 import io
-import numbers
 import os
 import re
 import tempfile
@@ -36,10 +35,10 @@ class Motion:
         """With `units=None`, the case's `motion.units` states them."""
         given = {"x": x, "y": y, "z": z}
         self.axes = {axis: _series(axis, values) for axis, values in given.items() if values is not None}
-        if not isinstance(dt, numbers.Real | np.floating):
+        if not isinstance(dt, int | float | np.number):
             raise InputError(f"dt is {dt!r}, but must be a number of seconds.")
-        self.dt = float(dt)
-        self.units = units
+        self.dt: float = float(dt)
+        self.units: Units | None = units
         if not self.axes:
             raise InputError("a Motion needs x, y or z.")
         if not 1e-7 <= self.dt <= 1e3:
@@ -70,8 +69,8 @@ class Motion:
                 raise InputError(f"{trace.id}: has other times than {listed[0].id}. Interpolate them to one.")
             if calibrate is None and trace.stats.calib != 1:
                 raise InputError(
-                    f"{trace.id}: has stats.calib = {trace.stats.calib:g}, which its data may or may not hold "
-                    "already. Give Motion.from_obspy(..., calibrate=True) to apply it, or calibrate=False."
+                    f"{trace.id}: has stats.calib = {trace.stats.calib:g}, which its data may or may not "
+                    "hold already. Give from_obspy(..., calibrate=True) to apply it, or calibrate=False."
                 )
             samples = _series(trace.id, trace.data) * (trace.stats.calib if calibrate else 1)
             axes[axis] = np.concatenate([np.zeros(round(lag)), samples])
@@ -119,9 +118,13 @@ def _series(name: str, values: ArrayLike) -> NDArray[np.float64]:
     except (TypeError, ValueError) as error:
         raise InputError(f"{name}: must hold real numbers ({error}).") from None
     if samples.ndim != 1 or len(samples) < 2:
-        raise InputError(f"{name}: has the shape {samples.shape}, but must be one series of 2 or more samples.")
+        raise InputError(
+            f"{name}: has the shape {samples.shape}, but must be one series of 2 or more samples."
+        )
     if not np.isfinite(samples).all():
-        raise InputError(f"{name}: sample {np.argmin(np.isfinite(samples))} is not finite. Repair the record.")
+        raise InputError(
+            f"{name}: sample {np.argmin(np.isfinite(samples))} is not finite. Repair the record."
+        )
     return samples
 
 

@@ -41,13 +41,15 @@ def load(path: PathLike | None = None) -> dict[str, Network]:
     for name, (inputs, hidden, parameters) in native.read_networks(os.fsencode(path or "")).items():
         shapes = [(units, before + 1) for before, units in itertools.pairwise([len(inputs), *hidden, 1])]
         parts = np.split(np.array(parameters, np.float32), np.cumsum([a * b for a, b in shapes])[:-1])
-        networks[name] = Network(inputs, [part.reshape(shape) for part, shape in zip(parts, shapes, strict=True)])
+        networks[name] = Network(
+            inputs, [part.reshape(shape) for part, shape in zip(parts, shapes, strict=True)]
+        )
     return networks
 
 
 def save(networks: Mapping[str, Network], path: PathLike, *, overwrite: bool = False) -> None:
     """Writes a file for `solver.network`, with the built-in networks for those that are left out."""
-    _check_new(path, overwrite)
+    check_new(path, overwrite)
     parts = native.read_networks(b"")
     for name, network in networks.items():
         if name not in parts:
@@ -56,9 +58,15 @@ def save(networks: Mapping[str, Network], path: PathLike, *, overwrite: bool = F
         widths = [len(inputs), *(len(layer) for layer in network.layers)]
         fits = [layer.shape[1] - 1 for layer in network.layers] == widths[:-1] and widths[-1] == 1
         if not fits or network.inputs not in ([], inputs):
-            raise InputError(f"the network {name!r} must have one output, and the inputs {', '.join(inputs)}.")
+            raise InputError(
+                f"the network {name!r} must have one output, and the inputs {', '.join(inputs)}."
+            )
         parameters = np.concatenate([layer.ravel() for layer in network.layers])
-        if len(widths) - 2 > MAX_HIDDEN_LAYERS or max(widths) > MAX_WIDTH or not np.isfinite(parameters).all():
+        if (
+            len(widths) - 2 > MAX_HIDDEN_LAYERS
+            or max(widths) > MAX_WIDTH
+            or not np.isfinite(parameters).all()
+        ):
             raise InputError(
                 f"the network {name!r} must have finite weights, in up to {MAX_HIDDEN_LAYERS} hidden layers "
                 f"of up to {MAX_WIDTH} units."
@@ -70,8 +78,9 @@ def save(networks: Mapping[str, Network], path: PathLike, *, overwrite: bool = F
 def to_onnx(network: Network, path: PathLike, *, overwrite: bool = False) -> None:
     """Writes a graph of Gemm and Softsign, from "features" to "output", with a row for each sample."""
     onnx = import_extra("onnx", "onnx")
-    _check_new(path, overwrite)
-    nodes, constants, last = [], [], "features"
+    check_new(path, overwrite)
+    constants: list[Any] = []
+    nodes, last = [], "features"
     for k, layer in enumerate(network.layers):
         if k > 0:
             nodes.append(onnx.helper.make_node("Softsign", [last], [last := f"hidden_{k}"]))
@@ -133,6 +142,6 @@ def _dense_layers(onnx: Any, nodes: Sequence[Any], constants: Mapping[str, Any])
     return layers
 
 
-def _check_new(path: PathLike, overwrite: bool) -> None:
+def check_new(path: PathLike, overwrite: bool) -> None:
     if Path(path).exists() and not overwrite:
         raise InputError(f"{path}: already exists. Choose another name, or give overwrite=True.")

@@ -80,9 +80,9 @@ def map(
     ground = ground[np.argsort(at[ground, 2].mean(axis=1))]  # What lies higher covers a cavity's floor.
     triangles = ground[:, [0, 3, 5, 3, 1, 4, 5, 4, 2, 3, 4, 5]].reshape(-1, 3)
     shown = values[triangles]
-    limits = {"vmin": min(shown.min(), 0.8 * shown.max()), "vmax": shown.max()}
     ax = _axes(ax, "x, east (m)", "y, north (m)")
-    colours = ax.tripcolor(at[:, 0], at[:, 1], triangles, values, shading="gouraud", cmap="YlOrRd", **limits)
+    colours = ax.tripcolor(at[:, 0], at[:, 1], values, triangles=triangles, shading="gouraud", cmap="YlOrRd")
+    colours.set_clim(min(shown.min(), 0.8 * shown.max()), shown.max())
     roofs = at[faces[faces_up & is_built, :3], :2]
     polygons = import_extra("matplotlib.collections", "plot").PolyCollection
     ax.add_collection(polygons(roofs, facecolors="0.8", edgecolors="0.8", linewidths=0.3))
@@ -102,7 +102,9 @@ def _chosen(choices: Mapping[str, T], name: str, what: str) -> T:
 def _tables(tables: Mapping[str, Table], names: Names, label: str | None) -> dict[str, Table]:
     """By their names in the legend."""
     listed = [names] if isinstance(names, str) else list(tables if names is None else names)
-    shown = listed if label is None else [label] if len(listed) == 1 else [f"{label}, {one}" for one in listed]
+    shown = (
+        listed if label is None else [label] if len(listed) == 1 else [f"{label}, {one}" for one in listed]
+    )
     return {text: _chosen(tables, name, "the name") for text, name in zip(shown, listed, strict=True)}
 
 

@@ -18,7 +18,7 @@ class Display:
     def show(self, text: str) -> None:
         for line in text.splitlines():
             is_step = line.startswith("step ")
-            self.is_stepping |= is_step
+            self.is_stepping |= is_step or line.endswith(" at a time")
             if callable(self._progress):
                 self._progress(line)
             elif self._progress and is_step and self._redraws:

@@ -53,4 +53,6 @@ def read_record(path: PathLike) -> Record:
     """Recognises the format by the content."""
     name, channels, warnings = native.read_record(os.fsencode(path))
     errors.warn(warnings)
-    return Record(name, [Channel(**one | {"samples": np.frombuffer(one["samples"])}) for one in channels])
+    for one in channels:
+        one["samples"] = np.frombuffer(one["samples"])
+    return Record(name, [Channel(**one) for one in channels])

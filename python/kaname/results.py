@@ -23,9 +23,13 @@ class Result:
             self.summary: dict[str, Any] = json.loads(self._written)
             is_newer = self.summary["format_version"] > FORMAT_VERSION
         except (ValueError, KeyError, TypeError, RecursionError) as error:
-            raise InputError(f"{self.folder}: its summary.json is damaged, or not kaname's: {error}") from None
+            raise InputError(
+                f"{self.folder}: its summary.json is damaged, or not kaname's: {error}"
+            ) from None
         if is_newer:
-            raise InputError(f"{self.folder}: is of a newer format than this package reads. Use a newer kaname.")
+            raise InputError(
+                f"{self.folder}: is of a newer format than this package reads. Use a newer kaname."
+            )
         self.fields = Fields(lambda: self.path("fields.h5"))
         self.receivers = self._listed("receivers", "file")
         self.spectra = self._listed("receivers", "spectra")
@@ -46,7 +50,11 @@ class Result:
         """That of one of the run's files."""
         if self._summary_bytes() != self._written:
             raise InputError(f"{self.folder}: holds another run by now. Give each run its own folder.")
-        if Path(file).is_absolute() or ".." in Path(file).parts or file not in self.summary.get("files", [file]):
+        if (
+            Path(file).is_absolute()
+            or ".." in Path(file).parts
+            or file not in self.summary.get("files", [file])
+        ):
             raise InputError(f"{self.folder}: the run wrote no {file}.")
         return self.folder / file
 

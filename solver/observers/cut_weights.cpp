@@ -106,7 +106,7 @@ struct CutElement {
   fem::Shape shape;
 };
 
-std::vector<int> touching_elements(const mesh::Mesh& mesh, const fem::Locator& locator, const Cut& cut) {
+mesh::Bounds box_around(const Cut& cut) {
   const Point sideways = cross(cut.axis, cut.across);
   Point reach{};
   for (int c = 0; c < 3; ++c) {
@@ -116,14 +116,49 @@ std::vector<int> touching_elements(const mesh::Mesh& mesh, const fem::Locator& l
   // A box on the rectangle alone would miss, on an oblique cut, elements whose other parts are within the
   // width.
   reach = reach + std::max(cut.thickness, cut.width) * Point{1, 1, 1};
-  std::vector<int> elements = locator.near({cut.at - reach, cut.at + reach});
-  std::erase_if(elements, [&](int e) {
-    if (cut.material >= 0 && mesh.element_to_material[e] != cut.material) return true;
-    const CutElement element(mesh, e, cut);
-    return !element.reaches(cut.axis, 0) || !element.reaches(cut.across, cut.thickness / 2) ||
-           !element.reaches(sideways, cut.width / 2);
-  });
-  return elements;
+  return {cut.at - reach, cut.at + reach};
+}
+
+bool touches_cut(const Piece& corners, const Cut& cut, const mesh::Bounds& box) {
+  const auto reaches = [&](const Point& direction, double half_length) {
+    const auto along = [&](int v) { return dot(direction, corners[v] - cut.at); };
+    const auto [low, high] = std::minmax({along(0), along(1), along(2), along(3)});
+    return std::max(low, -high) <= half_length + CutElement::tolerance(cut);
+  };
+  const Point half = 0.5 * (box.max - box.min);
+  return reaches(cut.axis, 0) && reaches(cut.across, cut.thickness / 2) &&
+         reaches(cross(cut.axis, cut.across), cut.width / 2) && reaches({1, 0, 0}, half[0]) &&
+         reaches({0, 1, 0}, half[1]) && reaches({0, 0, 1}, half[2]);
+}
+
+/// Cuts that follow each other closely, as round a ring, share one search.
+std::vector<std::vector<int>> touching_elements(const mesh::Mesh& mesh, const fem::Locator& locator,
+                                                std::span<const Cut> cuts) {
+  std::vector<std::vector<int>> cut_to_elements;
+  while (!cuts.empty()) {
+    const Cut& first = cuts[0];
+    const auto is_apart = [&](const Cut& cut) {
+      return cut.material != first.material || norm(cut.at - first.at) > 1.01 * first.width;
+    };
+    const std::span<const Cut> close(cuts.begin(), std::ranges::find_if(cuts, is_apart));
+    mesh::Bounds whole = box_around(first);
+    for (const Cut& cut : close) {
+      const mesh::Bounds box = box_around(cut);
+      for (int c = 0; c < 3; ++c)
+        std::tie(whole.min[c], whole.max[c]) =
+            std::pair(std::min(whole.min[c], box.min[c]), std::max(whole.max[c], box.max[c]));
+    }
+    std::vector<int> near = locator.near(whole);
+    std::erase_if(
+        near, [&](int e) { return first.material >= 0 && mesh.element_to_material[e] != first.material; });
+    for (const Cut& cut : close) {
+      const mesh::Bounds box = box_around(cut);
+      std::ranges::copy_if(near, std::back_inserter(cut_to_elements.emplace_back()),
+                           [&](int e) { return touches_cut(mesh.corners(e), cut, box); });
+    }
+    cuts = cuts.subspan(close.size());
+  }
+  return cut_to_elements;
 }
 
 /// Leaves each cut the elements of the stiffest material that it has.
@@ -235,9 +270,7 @@ void add_element(const CutElement& element, double side, double density, const C
 CutWeights weigh_as_given(const parallel::Communicator& comm, const mesh::Mesh& mesh,
                           const fem::Locator& locator, std::span<const materials::Material> materials,
                           const std::vector<Cut>& cuts) {
-  std::vector<std::vector<int>> cut_to_elements;
-  cut_to_elements.reserve(cuts.size());
-  for (const Cut& cut : cuts) cut_to_elements.push_back(touching_elements(mesh, locator, cut));
+  std::vector<std::vector<int>> cut_to_elements = touching_elements(mesh, locator, cuts);
   keep_members(comm, mesh, materials, cuts, cut_to_elements);
   const std::vector<double> sides = choose_sides(comm, mesh, cuts, cut_to_elements);
   drop_branches(comm, mesh, cuts, sides, cut_to_elements);
@@ -260,7 +293,8 @@ void add_end(const mesh::Mesh& mesh, const fem::Locator& locator,
              std::span<const materials::Material> materials, Cut cut, int number,
              std::vector<CutTerm>& terms) {
   cut.material = -1;
-  for (const int e : touching_elements(mesh, locator, cut)) {
+  const std::vector<std::vector<int>> touching = touching_elements(mesh, locator, {&cut, 1});
+  for (const int e : touching[0]) {
     const CutElement element(mesh, e, cut);
     std::array<double, 4> w{};
     double ahead = 0;

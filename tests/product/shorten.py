@@ -31,6 +31,9 @@ def shortened(program: str, arguments: list[str]) -> list[str]:
         arguments = with_value(arguments, option, value)
     if any(argument.startswith("cases/benchmarks/") for argument in arguments):
         arguments = [*arguments, "--set", "mesh.size=16"]
+    if arguments[0] == "ensemble":
+        drawn = with_value(arguments, "--draw", "3") if "--draw" in arguments else arguments
+        return [*drawn, "--set", "time.duration=0.4"]
     return arguments + FEW_STEPS if arguments[0] == "run" else arguments
 
 

@@ -5,9 +5,8 @@ import sys
 import tomllib
 import warnings
 
-from support import STAND_INS, InFolder
-
 import kaname
+from support import STAND_INS, InFolder
 
 CASE = STAND_INS / "case.toml"
 SHORT = {"time.duration": 0.2}

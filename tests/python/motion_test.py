@@ -1,9 +1,9 @@
 import numpy as np
 import obspy
-from support import PROGRAM, STAND_INS
 
 import kaname
 from base import CASE, SHORT, InScratch
+from support import PROGRAM, STAND_INS
 
 WAVE = np.sin(np.arange(40) / 3) * np.hanning(40)
 

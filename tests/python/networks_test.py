@@ -4,11 +4,11 @@ import numpy as np
 import onnx
 from onnx import helper, numpy_helper
 from onnx.reference import ReferenceEvaluator
-from support import PROGRAM
 
 import kaname
 from base import InScratch
 from kaname import networks
+from support import PROGRAM
 
 
 def write_foreign(path, activation):

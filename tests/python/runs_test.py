@@ -10,10 +10,10 @@ import warnings
 from pathlib import Path
 
 import numpy as np
-from support import PROGRAM, SOURCE, STAND_INS
 
 import kaname
 from base import CASE, SHORT, InScratch
+from support import PROGRAM, SOURCE, STAND_INS
 
 
 class Runs(InScratch):
@@ -100,8 +100,15 @@ class Package(InScratch):
         self.assertIn(kaname.__version__, self.call(sys.executable, "-m", "kaname", "--version"))
         block = {"type": "Polygon", "coordinates": [[[2, 2], [6, 2], [6, 6], [2, 6], [2, 2]]]}
         feature = {"type": "Feature", "properties": {"height": 6}, "geometry": block}
-        Path("map.geojson").write_text(str({"type": "FeatureCollection", "features": [feature]}).replace("'", '"'))
-        city = {"ground.size": [24, 24], "buildings.file": "map.geojson", "buildings.epsg": 6677, "mesh.size": 8}
+        Path("map.geojson").write_text(
+            str({"type": "FeatureCollection", "features": [feature]}).replace("'", '"')
+        )
+        city = {
+            "ground.size": [24, 24],
+            "buildings.file": "map.geojson",
+            "buildings.epsg": 6677,
+            "mesh.size": 8,
+        }
         result = self.shake("city", set=city, ranks=2)
         self.assertGreater(result.table("buildings")["drift_ratio"][0], 0)
         with kaname.Simulation(CASE, set=city) as simulation:

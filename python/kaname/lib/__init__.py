@@ -26,6 +26,6 @@ except ImportError as error:
     _remedy = f"On Debian, run: sudo apt install {_packages[0]}" if _packages else "Install its package"
     raise ImportError(
         f"kaname needs the system library {_missing[1]}, which is missing. {_remedy}\n"
-        "On a cluster, load the modules that kaname was built with. If this system has another version of the "
-        "library, install kaname from its source."
+        "On a cluster, load the modules that kaname was built with. If this system has another version of "
+        "the library, install kaname from its source."
     ) from None

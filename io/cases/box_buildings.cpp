@@ -1,4 +1,4 @@
-#include "io/results/box_buildings.hpp"
+#include "io/cases/box_buildings.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -6,11 +6,11 @@
 
 #include "mesh/city/plan.hpp"
 
-namespace kaname::results {
+namespace kaname::cases {
 namespace {
 
 /// Those of a model whose ground is known to end at z = 0.
-std::vector<mesh::Box> boxes_on_flat_ground(const cases::MeshSpec& spec) {
+std::vector<mesh::Box> boxes_on_flat_ground(const MeshSpec& spec) {
   if (spec.layout) return spec.layout->boxes;
   const auto has_top = [](const city::Borehole& hole) { return hole.top.has_value(); };
   if (!spec.city || !spec.city->terrain.empty() || std::ranges::any_of(spec.city->boreholes, has_top))
@@ -28,7 +28,8 @@ double sway_period(const mesh::Box& box, const materials::Material& material) {
 
 }  // namespace
 
-std::vector<mesh::Building> box_buildings(const cases::Case& input) {
+std::vector<mesh::Building> box_buildings(const Case& input, const mesh::Structures& structures) {
+  if (!input.mesh.file.empty()) return structures.boxes;
   std::vector<mesh::Building> buildings;
   for (const mesh::Box& box : boxes_on_flat_ground(input.mesh)) {
     if (box.min[2] > 0 || box.max[2] <= 0) continue;
@@ -53,4 +54,4 @@ std::vector<mesh::Building> as_modelled(std::vector<mesh::Building> buildings,
   return buildings;
 }
 
-}  // namespace kaname::results
+}  // namespace kaname::cases

@@ -49,14 +49,15 @@ std::vector<double> drawn_envelope(Random& random, std::size_t steps) {
 
 std::string Draw::name() const { return fmt::format("s{}-{:04}", seed, number + 1); }
 
-std::string Draw::row() const {
+std::string Draw::row(double middle) const {
   constexpr double log_deviation = 0.15;
   Random random(seed, 2ULL * number);
   const double pga = random.log_uniform(0.3, 6);
   double factor = 0;
   while (factor < least_drawn_factor || factor > 1 / least_drawn_factor)
     factor = std::exp(log_deviation * normal_of(random));
-  return fmt::format("{},{},m/s2,1,{:.4f},{:.4f}\n", name(), drawn_motions.file(name()), pga, factor);
+  return fmt::format("{},{},m/s2,1,{:.4f},{:.4f}\n", name(), drawn_motions.file(name()), pga,
+                     middle * factor);
 }
 
 std::string Draw::motion(double step, double start, double length) const {

@@ -12,6 +12,7 @@
 #include "io/cases/structures.hpp"
 #include "io/meshes/own_mesh.hpp"
 #include "io/results/progress.hpp"
+#include "io/run/fingerprint.hpp"
 #include "io/text/words.hpp"
 
 namespace kaname::ensemble {
@@ -63,6 +64,10 @@ bool Enrolment::open_folder(const cases::Case& plain) {
     if (goes_on) {
       earlier_ = read_ledger(folder);
       site = read_site(folder);
+      if (!fs::exists(folder / mesh_file.name))
+        throw InputError(
+            "{}: has lost its {}. Restore that, or start again with --overwrite in place of --resume.",
+            folder.string(), mesh_file.name);
       const std::vector<std::string> changes = changes_since(site.mark, plain);
       if (changes.empty()) return;
       throw InputError(
@@ -99,10 +104,19 @@ void Enrolment::draw(const cases::Case& input) const {
                            shaking_of(loads_text(input), {"", "", {}, input.name}).acceleration.size() - 1);
     results::check_replaceable(folder / drawn_table.name, drawn_table, inputs_);
     std::string table(drawn_table.beginning);
+    std::set<std::string, std::less<>> names;
     for (int k = 0; k < request_.draws; ++k) {
       const Draw one{request_.seed, k};
       results::check_replaceable(folder / drawn_motions.file(one.name()), drawn_motions, inputs_);
-      table += one.row();
+      table += one.row(input.vs_factor);
+      names.insert(one.name());
+    }
+    if (request_.resume && fs::exists(folder / drawn_table.name)) {
+      const std::string earlier =
+          read_file(folder / drawn_table.name, 1U << 25).substr(drawn_table.beginning.size());
+      for (const std::string_view row : text::words(earlier, "\n")) {
+        if (!names.contains(row.substr(0, row.find(',')))) table.append(row) += '\n';
+      }
     }
     results::make_folder(folder / drawn_motions.name);
     write_file(folder / drawn_table.name, table);
@@ -111,7 +125,8 @@ void Enrolment::draw(const cases::Case& input) const {
   share_out(comm_, request_.draws, [&](std::size_t k) {
     const Draw one{request_.seed, static_cast<int>(k)};
     const fs::path file = folder / drawn_motions.file(one.name());
-    if (!request_.resume || !fs::exists(file)) write_file(file, one.motion(input.step, input.start, length));
+    if (!request_.resume || !fs::exists(file) || !has_finished(run_folder(folder, one.name())))
+      write_file(file, one.motion(input.step, input.start, length));
     return std::vector<double>();
   });
 }
@@ -122,8 +137,13 @@ void Enrolment::read(const cases::Case& input) {
     members_ =
         read_members(request_.draws > 0 ? request_.folder / drawn_table.name : request_.table, warnings);
     const std::string loads = loads_text(input);
-    for (const Member& member : members_)
-      enrolled.push_back({member.name, member.earthquake, Signature(shaking_of(loads, member))});
+    std::vector<double> kept_shares;
+    for (const Member& member : members_) {
+      const Shaking shaking = shaking_of(loads, member);
+      enrolled.push_back({member.name, member.earthquake, Signature(shaking)});
+      kept_shares.push_back(shaking.kept_share);
+    }
+    warn_of_cuts(members_, kept_shares, warnings);
   });
 }
 
@@ -132,17 +152,17 @@ std::vector<std::string> Enrolment::merge_with_earlier() {
   const fs::path& folder = request_.folder;
   std::map<std::string, std::size_t> unmet;
   for (std::size_t k = 0; k < members_.size(); ++k) unmet[text::lower(members_[k].name)] = k;
-  std::vector<std::string> dropped;
+  std::vector<std::string> dropped, softer;
   std::vector<Enrolled> kept;
   for (const Enrolled& old : earlier_) {
     const auto same = unmet.extract(text::lower(old.name));
     if (same && enrolled[same.mapped()].name == old.name &&
         enrolled[same.mapped()].signature.is_like(old.signature))
       continue;
-    if (!has_finished(run_folder(folder, old.name))) {
-      dropped.push_back(old.name);
-    } else if (!same) {
+    if (!same) {
       kept.push_back(old);
+    } else if (!has_finished(run_folder(folder, old.name))) {
+      dropped.push_back(old.name);
     } else {
       throw InputError(
           "{}: member '{}' has finished with another motion, length or soil. Give this one a new name, or "
@@ -151,12 +171,21 @@ std::vector<std::string> Enrolment::merge_with_earlier() {
     }
   }
   for (const auto& [name, k] : unmet) {
+    if (enrolled[k].signature.vs_factor < 0.99 * site.meshed_factor && !earlier_.empty())
+      softer.push_back(members_[k].name);
     const fs::path run = run_folder(folder, members_[k].name);
     if (!fs::is_directory(run)) continue;
     if (!request_.overwrite && !results::earlier_results(run, inputs_).empty())
       throw InputError("{}: holds earlier results. Choose another --out, or replace them with --overwrite.",
                        run.string());
     dropped.push_back(members_[k].name);
+  }
+  if (!softer.empty()) {
+    warnings.push_back(
+        fmt::format("the mesh was made for a vs_factor of {:g}, and resolves less than the case asks for in "
+                    "the softer {}. "
+                    "For a mesh that suits them, run all members again with --overwrite.",
+                    site.meshed_factor, text::shortened(softer, 8, ", ")));
   }
   enrolled.insert(enrolled.begin(), kept.begin(), kept.end());
   if (enrolled.size() > max_members)
@@ -167,7 +196,7 @@ std::vector<std::string> Enrolment::merge_with_earlier() {
 /// Meshes for the softest member, and clears the folder of any earlier ensemble.
 void Enrolment::begin(const cases::Case& input, const cases::Case& plain) {
   const fs::path& folder = request_.folder;
-  double softest = request_.draws > 0 ? least_drawn_factor : HUGE_VAL;
+  double softest = request_.draws > 0 ? least_drawn_factor * input.vs_factor : HUGE_VAL;
   for (const Enrolled& one : enrolled) softest = std::min(softest, one.signature.vs_factor);
   comm_.broadcast(softest);
   cases::Case soft = case_with(softest);
@@ -176,6 +205,8 @@ void Enrolment::begin(const cases::Case& input, const cases::Case& plain) {
   meshed.piece = cases::make_piece(comm_, soft, warnings, &meshed.structures);
   std::vector<std::string> repeated_by_members;
   site = survey_site(comm_, plain, meshed, repeated_by_members);
+  const run::Settings settings = run::settings_of(soft);
+  site.meshed_factor = settings.contains("mesh.max_frequency") || soft.mesh.refine_to ? softest : 0;
   std::string structures;
   comm_.on_root([&] {
     structures = cases::structures_text(soft, meshed.structures);

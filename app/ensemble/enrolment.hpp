@@ -16,7 +16,7 @@ class Enrolment {
 
   /// Those that are still to be run, the dearest first. Their overrides are whole.
   std::vector<Member> waiting;
-  /// On the root: all members, with those that an earlier command finished.
+  /// On the root: all members, with those of earlier commands.
   std::vector<Enrolled> enrolled;
   Site site;
   std::vector<std::string> warnings;

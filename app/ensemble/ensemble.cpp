@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 #include "app/ensemble/dealing.hpp"
 #include "app/ensemble/enrolment.hpp"
 #include "app/ensemble/tables.hpp"
@@ -94,10 +96,10 @@ Failures deal(const parallel::Communicator& comm, const cases::CaseText& written
   return failures;
 }
 
-/// Warnings that differ only in their numbers and files are told once.
+/// Warnings that differ only in their numbers and files are told once, for a strong member on soft soil.
 class CommonWarnings {
  public:
-  void add(const std::string& member, const std::filesystem::path& run) {
+  void add(const std::string& member, const std::filesystem::path& run, double severity) {
     for (const std::string warning :
          results::read_summary(run / results::summary_file).value("warnings", results::Json::array())) {
       if (warning.starts_with("--set")) continue;
@@ -105,26 +107,35 @@ class CommonWarnings {
       for (const std::string_view word : text::words(warning)) {
         if (word.find_first_of("0123456789/") == std::string_view::npos && words.size() < 40) words += word;
       }
-      auto& [count, example] = kinds_[words];
-      if (count++ == 0) example = fmt::format("{}: {}", member, warning);
+      Kind& kind = kinds_[words];
+      if (kind.count++ == 0 || severity > kind.severity)
+        kind = {kind.count, severity, fmt::format("{}: {}", member, warning)};
     }
   }
 
   void list(std::vector<std::string>& warnings) const {
     for (const auto& [words, kind] : kinds_)
-      warnings.push_back(fmt::format("in {} of the members, such as {}", kind.first, kind.second));
+      warnings.push_back(fmt::format("in {} of the members, such as {}", kind.count, kind.example));
   }
 
  private:
-  std::map<std::string, std::pair<int, std::string>> kinds_;
+  struct Kind {
+    int count = 0;
+    double severity = 0;
+    std::string example;
+  };
+
+  std::map<std::string, Kind> kinds_;
 };
 
 Gathering gather(const std::filesystem::path& folder, const Enrolment& enrolment, const Failures& failures) {
   Gathering all{.site = enrolment.site};
   CommonWarnings common;
+  std::set<std::string_view> asked;
+  for (const Member& member : enrolment.waiting) asked.insert(member.name);
   for (const auto& [name, earthquake, signature] : enrolment.enrolled) {
-    Reported& member =
-        all.members.emplace_back(Reported{name, "waiting", "", signature.pga, signature.vs_factor});
+    Reported& member = all.members.emplace_back(Reported{name, asked.contains(name) ? "waiting" : "left out",
+                                                         "", signature.pga, signature.vs_factor});
     const std::filesystem::path run = run_folder(folder, name);
     if (failures.contains(name)) {
       member.status = "failed";
@@ -132,7 +143,7 @@ Gathering gather(const std::filesystem::path& folder, const Enrolment& enrolment
     } else if (has_finished(run)) {
       member.status = "finished";
       member.outcome = read_outcome(all.site, run, all.surface);
-      common.add(name, run);
+      common.add(name, run, signature.pga / std::pow(signature.vs_factor, 4));
     }
   }
   if (const auto missing =

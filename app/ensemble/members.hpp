@@ -26,6 +26,7 @@ struct Shaking {
   std::vector<Point> acceleration;  ///< Empty if it has only sources.
   double vs_factor = 1;
   std::vector<std::string> warnings;
+  double kept_share = 1;  ///< Of its squared acceleration, what comes before the run ends.
 };
 
 /// The tables of a case that members change, as TOML.
@@ -33,5 +34,9 @@ std::string loads_text(const cases::Case& input);
 
 /// Throws InputError that names the member.
 Shaking shaking_of(const std::string& loads, const Member& member);
+
+/// Adds a warning of those whose records go on strongly after the run has ended.
+void warn_of_cuts(const std::vector<Member>& members, const std::vector<double>& kept_shares,
+                  std::vector<std::string>& warnings);
 
 }  // namespace kaname::ensemble

@@ -19,8 +19,7 @@ std::vector<double> table_measures(const std::filesystem::path& file, std::size_
                                    std::span<const std::string_view> measures) {
   if (points == 0) return {};
   const text::Csv table(file);
-  if (table.rows() < points)
-    throw InputError("{}: lacks rows. Remove that member's folder, and resume.", file.string());
+  if (table.rows() < points) throw InputError("{}: lacks rows.", file.string());
   std::vector<double> values(points * measures.size());
   for (std::size_t m = 0; m < measures.size(); ++m) {
     const std::vector<double> column = table.numbers(measures[m]);
@@ -40,7 +39,7 @@ Surface top_of(const std::vector<Point>& nodes, const std::vector<std::int64_t>&
   }
   Surface surface{corners};
   std::ranges::sort(surface.nodes);
-  surface.nodes.erase(std::ranges::unique(surface.nodes).begin(), surface.nodes.end());
+  surface.nodes.erase(std::unique(surface.nodes.begin(), surface.nodes.end()), surface.nodes.end());
   for (const Point& corner : corners)
     surface.faces.push_back(std::ranges::lower_bound(surface.nodes, corner) - surface.nodes.begin());
   return surface;
@@ -59,8 +58,7 @@ std::vector<double> surface_measures(const std::filesystem::path& file, Surface&
     if (found != surface.nodes.end() && *found == own[n]) rows[found - surface.nodes.begin()] = n;
   }
   if (std::ranges::count(rows, own.size()) > 0)
-    throw InputError("{}: is of another mesh than the others. Remove that member's folder, and resume.",
-                     file.string());
+    throw InputError("{}: is of another mesh than the others.", file.string());
   std::vector<double> values(ground_measures.size() * rows.size());
   for (std::size_t m = 0; m < ground_measures.size(); ++m) {
     const std::vector<float> peaks = fields.read<float>("surface/" + std::string(ground_measures[m]));
@@ -85,10 +83,14 @@ double from_log(std::string_view measure, double logarithm) {
 }
 
 Outcome read_outcome(const Site& site, const std::filesystem::path& run, Surface& surface) {
-  return {table_measures(run / results::measures_table.name, site.receivers.size(), ground_measures),
-          table_measures(run / results::buildings_table.name, site.buildings.size(),
-                         measures_of(site, at_buildings)),
-          surface_measures(run / results::fields_file, surface)};
+  try {
+    return {table_measures(run / results::measures_table.name, site.receivers.size(), ground_measures),
+            table_measures(run / results::buildings_table.name, site.buildings.size(),
+                           measures_of(site, at_buildings)),
+            surface_measures(run / results::fields_file, surface)};
+  } catch (const InputError& error) {
+    throw InputError("{} To run that member again, remove its folder and resume the ensemble.", error.what());
+  }
 }
 
 }  // namespace kaname::ensemble

@@ -203,7 +203,8 @@ std::string buildings_chapter(const Gathering& all, report::Headlines& headlines
                           number_text(100 * drifts[k].p84)});
     if (!site.has_sticks()) continue;
     for (const double chance : mean_damage(all, k))
-      table.rows.back().push_back(number_text(std::round(1000 * chance) / 10));
+      table.rows.back().push_back(std::isnan(chance) ? number_text(chance)
+                                                     : fmt::format("{:.1f}", 100 * chance));
   }
   return report::note_html(site.has_sticks()
                                ? "A stick's drift is its worst storey's, without rocking. Every member "
@@ -220,7 +221,8 @@ std::string members_chapter(const Gathering& all) {
   for (const Reported& one : all.members)
     table.rows.push_back(
         {one.name, number_text(one.pga), number_text(one.vs_factor), one.status, one.message});
-  std::ranges::stable_partition(table.rows, [](const auto& row) { return !row.back().empty(); });
+  std::stable_partition(table.rows.begin(), table.rows.end(),
+                        [](const auto& row) { return !row.back().empty(); });
   return report::long_table_html(table);
 }
 

@@ -48,6 +48,8 @@ struct Site {
   std::string title, crs;
   std::string loads;  ///< As `loads_text` gives them.
   Mark mark;
+  double meshed_factor =
+      1;  ///< The factor on Vs that the mesh was made for; 0 if its size does not follow that.
   double unknowns = 0;
   double bytes = 0;  ///< That a run takes, over all its ranks.
   dynamics::MotionKind kind = dynamics::MotionKind::outcrop;

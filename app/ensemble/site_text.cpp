@@ -31,8 +31,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sounding, top, column)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SiteReceiver, name, at, building, floor)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SiteBuilding, id, name, at, footprint, map_footprint, stick, angle,
                                    soil_period, limits, is_judged_by_storey)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Site, title, crs, loads, mark, unknowns, bytes, kind, band, step,
-                                   spectral_radius, cut_off, halfspace, columns, soundings, receivers,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Site, title, crs, loads, mark, meshed_factor, unknowns, bytes, kind, band,
+                                   step, spectral_radius, cut_off, halfspace, columns, soundings, receivers,
                                    buildings)
 
 namespace {

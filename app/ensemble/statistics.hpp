@@ -12,7 +12,7 @@ namespace kaname::ensemble {
 /// A member as the tables show it.
 struct Reported {
   std::string name;
-  std::string status;   ///< "finished", "failed", "waiting" or "predicted".
+  std::string status;   ///< "finished", "failed", "waiting", "left out" or "predicted".
   std::string message;  ///< Why it failed, or which of its inputs lie outside the training.
   double pga = 0;       ///< Of its input.
   double vs_factor = 1;

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <numeric>
+
 #include "app/predictor/columns.hpp"
 #include "core/error.hpp"
 #include "core/signal/intensity.hpp"
@@ -13,9 +15,8 @@ using ensemble::Site;
 using results::Trace;
 using Values = std::vector<double>;
 
-constexpr int ordinates = 16, ground_count = ensemble::ground_measures.size();
+constexpr int ground_count = ensemble::ground_measures.size();
 constexpr double shortest_period = 0.08, longest_period = 5;
-enum Input { pga_input = ordinates, pgv_input, duration_input, factor_input };
 
 /// Of a building's period on its soil, at which the ground's spectrum is read.
 constexpr std::array period_multiples{0.33, 0.8, 1.0, 1.25, 1.6, 2.2};
@@ -71,6 +72,13 @@ Values inputs_of(const ensemble::Shaking& shaking, double step) {
   inputs.insert(inputs.end(), {safe_log(signal::horizontal_peak(trace.acceleration)),
                                safe_log(signal::horizontal_peak(trace.velocity)),
                                std::log(significant_duration(trace)), std::log(shaking.vs_factor)});
+  const auto product = [&](int i, int j) {
+    return std::inner_product(trace.velocity[i].begin(), trace.velocity[i].end(), trace.velocity[j].begin(),
+                              1e-100);
+  };
+  const double level = product(0, 0) + product(1, 1);
+  inputs.insert(inputs.end(), {product(0, 0) / level, 0.5 + product(0, 1) / level,
+                               product(2, 2) / (level + product(2, 2))});
   return inputs;
 }
 
@@ -173,7 +181,13 @@ class Estimator {
 }  // namespace
 
 std::string input_name(int input) {
-  constexpr std::array names{"PGA", "PGV", "the duration", "vs_factor"};
+  constexpr std::array names{"PGA",
+                             "PGV",
+                             "the duration",
+                             "vs_factor",
+                             "the share along x",
+                             "the share along the diagonal",
+                             "the upright share"};
   return input < ordinates ? fmt::format("the spectrum at {:.2g} s", period_at(input))
                            : names.at(input - ordinates);
 }
@@ -184,7 +198,7 @@ int feature_count(const Site& site, int part) {
       2 * ground_count + 4,
       2 * measures + ground_count + static_cast<int>(period_multiples.size()) + building_traits,
       ground_count + ordinates};
-  return input_count + own.at(part);
+  return own.at(part) + int{input_count};
 }
 
 Values estimate(const Site& site, const ensemble::Shaking& shaking, const std::string& member) {

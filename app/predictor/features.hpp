@@ -12,8 +12,17 @@ namespace kaname::predictor {
 
 using ann::Matrix;
 
-/// The features that tell of the motion and the factor on Vs. They come first, as logarithms.
-inline constexpr int input_count = 20;
+/// The features that tell of the motion and the factor on Vs. They come first: logarithms, and then the
+/// shares of the squared velocity that lie along x, along the diagonal, and upright.
+inline constexpr int ordinates = 16;
+enum Input {
+  pga_input = ordinates,
+  pgv_input,
+  duration_input,
+  factor_input,
+  first_share_input,
+  input_count = first_share_input + 3
+};
 std::string input_name(int input);
 
 /// What a prediction for one part starts from. Each receiver and each building is a block with features of

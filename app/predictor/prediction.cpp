@@ -10,18 +10,22 @@
 namespace kaname::predictor {
 namespace {
 
-/// A phrase for each that lies outside the training's range by over a twentieth of that, the peaks first.
+/// A phrase for each that lies well outside the training's range, the peaks first.
 std::string strange_inputs(const Matrix& range, const std::vector<double>& estimate) {
-  constexpr double margin = 0.05, widest_margin = 0.4;
-  constexpr int first_peak = input_count - 4;
+  constexpr double margin = 0.05, widest_margin = 0.4, margin_of_shares = 0.1;
   std::vector<std::string> phrases;
   for (int turn = 0; turn < input_count; ++turn) {
-    const int input = (first_peak + turn) % input_count;
-    const double least = range(input, 0), most = range(input, 1),
-                 slack = std::min(margin * (most - least), widest_margin) + 1e-6;
+    const int input = (pga_input + turn) % input_count;
+    const bool is_share = input >= first_share_input;
+    const double least = range(input, 0), most = range(input, 1);
+    const double slack =
+        is_share ? margin_of_shares : std::min(margin * (most - least), widest_margin) + 1e-6;
     if (estimate[input] >= least - slack && estimate[input] <= most + slack) continue;
+    const auto shown = [&](double value) {
+      return is_share ? std::round(100 * value) / 100 : std::exp(value);
+    };
     phrases.push_back(fmt::format("{} is {:.3g}, and was {:.3g} to {:.3g} in training", input_name(input),
-                                  std::exp(estimate[input]), std::exp(least), std::exp(most)));
+                                  shown(estimate[input]), shown(least), shown(most)));
   }
   return text::shortened(phrases, 3, "; ");
 }
@@ -46,12 +50,16 @@ void add_outcomes(const Model& model, const Problems& problems, std::vector<ense
 
 Prediction predict(const parallel::Communicator& comm, const Model& model,
                    const std::vector<ensemble::Member>& members) {
-  constexpr int pga_input = input_count - 4, factor_input = input_count - 1;
   Prediction prediction{{model.site, model.surface, {}, model.band, model.notes}};
   ensemble::Gathering& all = prediction.gathering;
   comm.on_root([&] {
-    for (const ensemble::Member& member : members)
-      std::ranges::move(shaking_of(model.site.loads, member).warnings, std::back_inserter(all.warnings));
+    std::vector<double> kept_shares;
+    for (const ensemble::Member& member : members) {
+      ensemble::Shaking shaking = shaking_of(model.site.loads, member);
+      std::ranges::move(shaking.warnings, std::back_inserter(all.warnings));
+      kept_shares.push_back(shaking.kept_share);
+    }
+    warn_of_cuts(members, kept_shares, all.warnings);
   });
   const auto estimates = ensemble::share_out(comm, members.size(), [&](std::size_t k) {
     return estimate(model.site, shaking_of(model.site.loads, members[k]), members[k].name);

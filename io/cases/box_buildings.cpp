@@ -19,7 +19,7 @@ std::vector<mesh::Box> boxes_on_flat_ground(const MeshSpec& spec) {
 }
 
 /// Of a cantilever in shear and in bending, joined by Dunkerley's rule.
-double sway_period(const mesh::Box& box, const materials::Material& material) {
+double box_period(const mesh::Box& box, const materials::Material& material) {
   const double height = box.max[2], width = std::min(box.max[0] - box.min[0], box.max[1] - box.min[1]);
   const double shear = 4 * height / material.vs * (box.wall ? std::numbers::sqrt2 : 1);
   const double gyration = width / std::sqrt(box.wall ? 6 : 12), bar_speed = 1.55 * material.vs;
@@ -39,7 +39,7 @@ std::vector<mesh::Building> box_buildings(const Case& input, const mesh::Structu
                          .name = box.name,
                          .inside = {at[0], at[1]},
                          .roof = box.max[2],
-                         .period = sway_period(box, input.materials[box.material])});
+                         .period = box_period(box, input.materials[box.material])});
   }
   return buildings;
 }

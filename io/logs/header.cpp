@@ -39,6 +39,7 @@ std::optional<Row> units_at(const text::Lines& lines, std::size_t line, const He
     const auto meaning = meaning_of_name(header.names[i], headings);
     const bool over_numbers = meaning && meaning->heading->units != nullptr;
     if (row.cells[i].empty() || (!over_numbers && row.line < header.names.line)) continue;
+    if (meaning && !over_numbers && is_unit) continue;  // In a column of units, it is a value.
     ++(is_unit ? known : cell.find_first_of("([") == 0 ? bracketed : other);
   }
   const bool is_units = row.line > header.names.line ? known > 0 || bracketed > 1

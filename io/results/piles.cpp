@@ -38,6 +38,7 @@ struct PileLevels {
     std::vector<mesh::Point2> lines(piles.size());
     for (std::size_t k = 0; k < piles.size(); ++k)
       lines[k] = {piles[k].head[0] + 0.6 * piles[k].diameter, piles[k].head[1]};
+    run.comm.broadcast(lines);
     const std::vector<Stretches> beside = fem::stretches_on(run.comm, problem.part, lines);
     // A run that 0.1 began has the peaks of its own cuts.
     const bool is_of_0_1 = run.input.defaults == cases::Defaults::of_0_1;

@@ -124,6 +124,16 @@ TEST_F(Ensemble, NamesAFaultInItsTableBeforeItWritesAnything) {
               HasSubstr("is an input"));
 }
 
+TEST_F(Ensemble, KeepsEveryRowThatIsAMemberAndTellsOfWhatItLacks) {
+  scratch.write("in/rows.csv", "name,x,units\nfirst,pulse.csv,gal\nmedian,pulse.csv,gal\nTotal,,\n");
+  EXPECT_THAT(kaname(run + "out --set time.duration=0.2 --wall-time 0:00:00").err,
+              HasSubstr("cuts off much"));
+  scratch.write("in/rows.csv", "name,scale\nmore,3\n");
+  EXPECT_THAT(kaname(run + "out --set time.duration=0.2 --resume").err, HasSubstr("lack 2 of 3"));
+  EXPECT_THAT(texts("out/status.csv", "member"), ElementsAre("first", "median", "more"));
+  EXPECT_THAT(texts("out/status.csv", "status"), ElementsAre("left out", "left out", "finished"));
+}
+
 TEST_F(Ensemble, ALongerDrawBeginsWithAShorterOne) {
   succeed("ensemble site.toml --draw 2 --seed 7 --out out");
   const std::string first = text("out/members.csv");

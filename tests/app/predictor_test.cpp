@@ -88,6 +88,17 @@ TEST_F(Predictor, HoldsOutAllScalesOfARecordTogether) {
   EXPECT_THAT(kaname("learn out --out model.h5", 2).err, HasSubstr("of 1 earthquakes"));
 }
 
+TEST_F(Predictor, FlagsADirectionThatItHasNotSeen) {
+  scratch.write("x.csv", "time (s),a (m/s2)\n0,0\n0.1,1\n0.2,-2\n0.3,1\n0.4,0\n");
+  scratch.write("along.csv", "name,x,scale,earthquake\na,x.csv,1,1\nb,x.csv,2,2\nc,x.csv,0.5,3\n");
+  scratch.write("turned.csv", "name,x,azimuth\na,x.csv,0\nb,x.csv,90\n");
+  succeed("ensemble flat.toml --members along.csv --out out", 2);
+  succeed("learn out --out model.h5");
+  succeed("predict model.h5 --members turned.csv --out turned");
+  EXPECT_THAT(text::Csv(path("turned/status.csv")).texts("message"),
+              testing::ElementsAre("", HasSubstr("the share along x is 0, and was 1")));
+}
+
 TEST_F(Predictor, HasOneRanksWeightsOnAGridOfEight) {
   succeed("ensemble site.toml --draw 3 --out out", 2);
   const Json alone = Json::parse(succeed("learn out --out one.h5 --json"));

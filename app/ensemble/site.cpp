@@ -25,7 +25,7 @@ using Stretches = std::vector<fem::Stretch>;
 bool is_open_ground(const dynamics::Problem& problem, const Stretches& line) {
   const auto vs = [&](const fem::Stretch& one) { return problem.materials[one.material].vs; };
   const auto is_odd = [&](const fem::Stretch& upper, const fem::Stretch& lower) {
-    return upper.bottom - lower.top > 1e-3 || (vs(upper) > 1500 && vs(upper) > 2 * vs(lower)) ||
+    return upper.bottom - lower.top > 1e-3 || (vs(upper) > 700 && vs(upper) > 2 * vs(lower)) ||
            problem.materials[upper.material].density < 900;
   };
   return !line.empty() && std::ranges::adjacent_find(line, is_odd) == line.end();

@@ -87,8 +87,8 @@ class Estimator {
  public:
   Estimator(const Site& site, const ensemble::Shaking& shaking)
       : values(inputs_of(shaking, site.step)), site_(site) {
-    std::vector<Depth> depths;
-    for (int column = 0; column < site.columns.size(); ++column) depths.push_back({column});
+    std::vector<Depth> depths(site.columns.size());
+    for (int column = 0; column < depths.size(); ++column) depths[column].column = column;
     for (const ensemble::SiteReceiver& receiver : site.receivers) {
       const ensemble::Sounding& near = site.sounding_near(receiver.at[0], receiver.at[1]);
       depths.push_back({near.column, std::max(near.top[2] - receiver.at[2], 0.0)});

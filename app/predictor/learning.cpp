@@ -40,6 +40,7 @@ std::vector<Enrolled> shaken_members(const fs::path& folder, std::vector<std::st
 std::vector<int> folds_of(const std::vector<Enrolled>& members, const fs::path& folder, Learnt& learnt) {
   std::map<std::string, int> earthquake_to_number;
   std::vector<int> folds;
+  folds.reserve(members.size());
   for (const Enrolled& member : members)
     folds.push_back(
         earthquake_to_number.emplace(member.earthquake, earthquake_to_number.size()).first->second %

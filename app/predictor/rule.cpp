@@ -54,8 +54,13 @@ Matrix ridge_terms(const Matrix& features, Index used, const Matrix& targets) {
 }
 
 ann::Lesson lesson_for(Index samples, bool is_wide) {
-  if (is_wide) return {.hidden = {64, 24}, .steps = 400, .batch = 32, .rate = 0.01, .decay = 1};
-  return {.steps = static_cast<int>(std::clamp<Index>(2 * samples, 400, 20'000)), .rate = 0.01, .decay = 1};
+  const Index steps = std::min(12 * samples, is_wide ? 400 : std::clamp<Index>(2 * samples, 400, 20'000));
+  ann::Lesson lesson{.steps = static_cast<int>(steps), .rate = 0.01, .decay = 1};
+  if (is_wide) {
+    lesson.hidden[1] = 24;
+    lesson.batch = 32;
+  }
+  return lesson;
 }
 
 }  // namespace

@@ -19,7 +19,7 @@ KANAME_INLINE void raise_peak(double& peak, double value) { peak = std::fmax(pea
 /// The row of a footing's rotation holds its base shear and its moment, in place of drifts.
 void raise_stick_peaks(const terms::Sticks& sticks, const precision::Field<double>& reported,
                        const precision::Array<LevelPeaks>& peaks) {
-  const terms::StickData data = sticks.data();
+  const terms::StickData& data = sticks.data();  // The kernel copies it.
   const precision::Field<double> acceleration = sticks.motion(2);
   precision::for_range(
       "stick peaks", 0, static_cast<int>(data.places.size()), KOKKOS_LAMBDA(int footing) {

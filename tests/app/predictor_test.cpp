@@ -39,9 +39,10 @@ at = [2.0, 2.0, -3.3]
 
 TEST_F(Predictor, ItsColumnIsFlatGroundsOwnOnAnyBase) {
   for (const std::string kind : {"outcrop", "incident", "within"}) {
-    succeed("ensemble flat.toml --draw 3 --set output.cutoff=0 --set motion.kind=" + kind + " --out " + kind,
+    succeed(fmt::format("ensemble flat.toml --draw 3 --set output.cutoff=0 --set motion.kind={0} --out {0}",
+                        kind),
             2);
-    const Json learnt = Json::parse(succeed("learn --json --out " + kind + ".h5 " + kind));
+    const Json learnt = Json::parse(succeed(fmt::format("learn {0} --json --out {0}.h5", kind)));
     for (const char* part : {"receivers", "surface"})
       EXPECT_LT(measured(kind, learnt["parts"][part]["held_out"]["pgv"]["column"]), 0.02);
   }

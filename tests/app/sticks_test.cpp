@@ -167,7 +167,7 @@ TEST_F(Sticks, TurnedWithTheMotionAreDamagedAlike) {
 
 TEST_F(Sticks, YieldAndBalanceTheEnergyOnEitherBase) {
   for (const std::string kind : {"outcrop", "within"}) {
-    succeed(exact + "--out " + kind + " --set motion.kind=" + kind);
+    succeed(fmt::format("{0} --out {1} --set motion.kind={1}", exact, kind));
     EXPECT_LT(measured("imbalance", summary(kind)["checks"]["energy"]["relative_imbalance"]), 1e-7);
     const double yield_force = 0.052 * 9.80665 * 0.8795 * 5 * 1000 * 142;
     EXPECT_GT(column(kind + "/buildings.csv", "base_shear")[0], 1.3 * yield_force);
@@ -184,8 +184,8 @@ TEST_F(Sticks, GiveOneAnswerOnAnyRanksAndPresetsAndAfterAResume) {
   succeed(exact + "--out many --set output.checkpoint_every=9 --resume", 2);
   EXPECT_LT(measured("7 ranks and then 2", stick_difference("one", "many")), 1e-5);
   for (const std::string preset : {"pcge", "gamera", "mothra"}) {
-    succeed(exact + "--out " + preset + " --set solver.preset=" + preset +
-                (preset == "mothra" ? " --set solver.steps_at_once=4" : ""),
+    succeed(fmt::format("{0} --out {1} --set solver.preset={1} {2}", exact, preset,
+                        preset == "mothra" ? "--set solver.steps_at_once=4" : ""),
             2);
     EXPECT_LT(measured(preset, stick_difference("one", preset)), 1e-5);
   }
@@ -210,10 +210,9 @@ TEST_F(Sticks, StandOnAMeshThatWasSavedWithSolidsAndInEveryTile) {
 TEST_F(Sticks, AFoundationOnStiffFlatGroundMovesWithItUnderEitherModel) {
   for (const std::string model : {"solid", "stick"}) {
     succeed(
-        "run town.toml --set 'material.clay={vs=5000,poisson=0.25,density=2500}' --set "
-        "buildings.foundation=clay "
-        "--set buildings.model=" +
-        model + " --out " + model);
+        fmt::format("run town.toml --set 'material.clay={{vs=5000,poisson=0.25,density=2500}}' "
+                    "--set buildings.foundation=clay --set buildings.model={0} --out {0}",
+                    model));
     for (const char* axis : {"ax", "ay", "az"}) {
       const std::vector<double> fitted = column(model + "/foundations/ell.csv", axis),
                                 near = column(model + "/receivers/foot.csv", axis);

@@ -105,7 +105,7 @@ TEST_F(Classes, FaultsAreNamed) {
   for (const auto& [table, words] :
        std::vector<std::array<std::string, 2>>{{head + "a,0.1,0.3,0.1,5,0.004,0.01,0.02,0.05\n", "per cent"},
                                                {head + "a,0.1,0.3,0.1,0.05,0.04,0.01,0.02,0.05\n", "rise"},
-                                               {head + row + row, "earlier row"},
+                                               {fmt::format("{0}{1}{1}", head, row), "earlier row"},
                                                {"type,period_per_storey\na,0.1\n", "yield_g"}}) {
     scratch.write("mine.csv", table);
     EXPECT_THAT([&] { with_keys("model = 'stick'\nclasses = 'mine.csv'"); }, test::refuses(words));
@@ -119,7 +119,7 @@ TEST_F(Classes, FaultsAreNamed) {
            {"model = 'stick'\ntype = 'URML'\ncode = 'high'", "not built to"},
            {"model = 'stick'\noverride = [{ id = 'a', stick = { mass = [1e5, 1e5], stiffness = [1e8] } }]",
             "list of 2"}}) {
-    EXPECT_THAT([&] { with_keys(keys); }, test::refuses(words));
+    EXPECT_THAT(([&, own = keys] { with_keys(own); }), test::refuses(words));
   }
 }
 

@@ -42,11 +42,10 @@ std::string caveats_html(const Run& run, const text::Csv& buildings) {
       std::ranges::count_if(buildings.numbers("storeys"), [](double count) { return count > most_in_shear; });
   const std::string classes = run.summary.text("case.buildings.classes");
   return note_html(fmt::format(
-      "Each building is a yielding shear stick, and its damage follows from its roof's drift without "
-      "rocking. {} Of the "
-      "classes, {} rest on an assumption, which the last column names. Sticks never lose strength, so they "
-      "tell nothing "
-      "of collapse or of lasting drift.{}",
+      "Each building is a yielding shear stick. Its damage follows from its roof's drift without rocking, or "
+      "with a soft or weak storey from its worst storey's. {} Of the classes, {} rest on an assumption, "
+      "which the last column names. Sticks never lose strength, so they tell nothing of collapse or of "
+      "lasting drift.{}",
       classes.empty() ? "The classes are those of Hazus, which describe buildings in the United States."
                       : fmt::format("The classes are those of {}.", classes),
       assumed.size() - std::ranges::count(assumed, ""),

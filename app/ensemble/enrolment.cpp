@@ -29,7 +29,6 @@ Enrolment::Enrolment(const parallel::Communicator& comm, const cases::CaseText& 
     draw(input);
     read(input);
   }
-  if (!goes_on) earlier_.clear();
   std::vector<std::string> dropped;
   comm.on_root([&] { dropped = merge_with_earlier(); });
   if (!goes_on) begin(input, plain);

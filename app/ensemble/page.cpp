@@ -6,6 +6,7 @@
 #include "io/report/markup.hpp"
 #include "io/report/plot.hpp"
 #include "io/report/shell.hpp"
+#include "io/report/triangles.hpp"
 #include "mesh/city/plane.hpp"
 
 namespace kaname::ensemble {
@@ -49,13 +50,11 @@ class Maps {
       at_nodes[n] = static_cast<float>(statistics_of(all_, at_surface, ground_measures.size() * n + measure).*
                                        statistic);
     std::vector<report::Facet> facets;
-    for (std::size_t first = 0; first < surface.faces.size(); first += 6) {
-      for (const auto& corners : {std::array{0, 3, 5}, {3, 1, 4}, {5, 4, 2}, {3, 4, 5}}) {
-        report::Facet& facet = facets.emplace_back();
-        for (int c = 0; c < 3; ++c) {
-          facet.corners[c] = surface.nodes[surface.faces[first + corners[c]]];
-          facet.values[c] = at_nodes[surface.faces[first + corners[c]]];
-        }
+    for (const report::Triangle& nodes : report::triangles_of(surface.faces)) {
+      report::Facet& facet = facets.emplace_back();
+      for (int c = 0; c < 3; ++c) {
+        facet.corners[c] = surface.nodes[nodes[c]];
+        facet.values[c] = at_nodes[nodes[c]];
       }
     }
     report::Sight sight(frame_.view());

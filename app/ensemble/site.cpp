@@ -7,6 +7,7 @@
 #include "io/cases/locate.hpp"
 #include "io/cases/resolution.hpp"
 #include "io/cases/stick_design.hpp"
+#include "io/cases/travel_time.hpp"
 #include "io/results/soil_periods.hpp"
 #include "mesh/city/buildings.hpp"
 #include "mesh/city/plane.hpp"
@@ -31,12 +32,6 @@ bool is_open_ground(const dynamics::Problem& problem, const Stretches& line) {
   return !line.empty() && std::ranges::adjacent_find(line, is_odd) == line.end();
 }
 
-double travel_time(const dynamics::Problem& problem, const Stretches& line) {
-  double time = 0;
-  for (const fem::Stretch& one : line) time += (one.top - one.bottom) / problem.materials[one.material].vs;
-  return time;
-}
-
 /// Lines of like travel times share the column of the first of them.
 void add_columns(const parallel::Communicator& comm, const dynamics::Problem& problem, Site& site) {
   const Point min = problem.part.origin + problem.part.bounds.min,
@@ -53,7 +48,7 @@ void add_columns(const parallel::Communicator& comm, const dynamics::Problem& pr
   std::multimap<double, std::size_t> time_to_line;
   for (std::size_t k = 0; k < lines.size(); ++k) {
     if (has_open ? is_open_ground(problem, lines[k]) : !lines[k].empty())
-      time_to_line.emplace(travel_time(problem, lines[k]), k);
+      time_to_line.emplace(cases::travel_time(problem, lines[k]), k);
   }
   if (time_to_line.empty()) return;
   const double spread = time_to_line.rbegin()->first / time_to_line.begin()->first;

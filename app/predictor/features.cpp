@@ -94,13 +94,15 @@ class Estimator {
       depths.push_back({near.column, std::max(near.top[2] - receiver.at[2], 0.0)});
     }
     traces_ = shake_columns(site, shaking, depths);
-    for (std::size_t column = 0; column < site.columns.size(); ++column)
+    for (std::size_t column = 0; column < site.columns.size(); ++column) {
       spectra_.push_back(log_spectrum(traces_[column]));
+      tops_.push_back(ground_logs(traces_[column]));
+    }
   }
 
   void add_receiver(const ensemble::SiteReceiver& receiver, std::size_t number) {
     const int column = site_.sounding_near(receiver.at[0], receiver.at[1]).column;
-    Values own = ground_logs(traces_[site_.columns.size() + number]), other = ground_logs(traces_[column]);
+    Values own = ground_logs(traces_[site_.columns.size() + number]), other = tops_[column];
     if (receiver.building >= 0) {
       const ensemble::SiteBuilding& building = site_.buildings[receiver.building];
       own = ground_logs(
@@ -128,7 +130,7 @@ class Estimator {
     const terms::Storey& first = building.stick.storeys[0];
     values.insert(values.end(), own.begin(), own.end());
     add_differences(logs_of(on_soil(building)), own);
-    add_differences(ground_logs(traces_[column]), input_peaks());
+    add_differences(tops_[column], input_peaks());
     for (const double multiple : period_multiples)
       values.push_back(ordinate_at(spectra_[column], multiple * period) -
                        ordinate_at(spectra_[column], fixed));
@@ -141,10 +143,9 @@ class Estimator {
   /// Its outputs are those of each column.
   void add_surface() {
     const std::size_t middle = site_.columns.size() / 2;
-    add_differences(ground_logs(traces_[middle]), input_peaks());
+    add_differences(tops_[middle], input_peaks());
     add_differences(spectra_[middle], Values(values));
-    for (std::size_t column = 0; column < site_.columns.size(); ++column)
-      std::ranges::copy(ground_logs(traces_[column]), std::back_inserter(values));
+    for (const Values& top : tops_) values.insert(values.end(), top.begin(), top.end());
   }
 
   Values values;
@@ -174,8 +175,8 @@ class Estimator {
   }
 
   const Site& site_;
-  std::vector<Trace> traces_;  ///< Of the columns' tops, and then of the receivers.
-  std::vector<Values> spectra_;
+  std::vector<Trace> traces_;           ///< Of the columns' tops, and then of the receivers.
+  std::vector<Values> spectra_, tops_;  ///< Of the columns' tops: their spectra and their measures.
 };
 
 }  // namespace

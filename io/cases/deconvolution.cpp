@@ -4,6 +4,7 @@
 
 #include "core/error.hpp"
 #include "core/signal/fourier.hpp"
+#include "io/cases/travel_time.hpp"
 #include "solver/fem/verticals.hpp"
 #include "solver/materials/moduli.hpp"
 
@@ -30,12 +31,6 @@ class Layers {
       const materials::Material& material = problem.materials[one.material];
       layers_.push_back({material, one.top - one.bottom, relaxation_.weights(material.damping)});
     }
-  }
-
-  double travel_time() const {
-    double sum = 0;
-    for (const Layer& layer : layers_) sum += layer.thickness / layer.material.vs;
-    return sum;
   }
 
   Complex outcrop_over_surface(int axis, double frequency) const {
@@ -117,9 +112,9 @@ void check_columns(const Case& input, const dynamics::Problem& problem, const st
         "or use a record from rock.",
         input.name, problem.materials[one.material].name);
   }
-  const double time = Layers(problem, corners[0]).travel_time();
+  const double time = travel_time(problem, corners[0]);
   const auto differs = [&](const Column& other) {
-    return !other.empty() && std::abs(Layers(problem, other).travel_time() / time - 1) > 0.02;
+    return !other.empty() && std::abs(travel_time(problem, other) / time - 1) > 0.02;
   };
   if (std::ranges::none_of(corners, differs)) return;
   warnings.push_back(
@@ -144,7 +139,7 @@ void take_motion_down(const parallel::Communicator& comm, const Case& input, dyn
     // The base moves ahead of the surface, so the whole record counts, wherever the run ends.
     const std::vector<Point> whole =
         records::load_motion(input.motion->record, problem.start, problem.step, {}).acceleration;
-    const auto period = static_cast<std::size_t>(4 * layers.travel_time() / problem.step) + 2;
+    const auto period = static_cast<std::size_t>(4 * travel_time(problem, corners[0]) / problem.step) + 2;
     const std::size_t padding = 2 * period + whole.size();
     double peak = 0;
     std::pair<double, std::size_t> miss;

@@ -7,6 +7,7 @@
 #include "io/report/chapters.hpp"
 #include "io/report/map_frame.hpp"
 #include "io/report/markup.hpp"
+#include "io/report/triangles.hpp"
 
 namespace kaname::report {
 namespace {
@@ -129,18 +130,6 @@ std::array<double, 2> range_of(const std::vector<float>& values) {
   return range;
 }
 
-/// Each face of six nodes as four triangles.
-std::vector<Triangle> surface_triangles(const store::File& fields) {
-  const std::vector<std::int64_t> nodes = fields.read<std::int64_t>("surface/faces", 6);
-  std::vector<Triangle> triangles;
-  for (std::size_t first = 0; first < nodes.size(); first += 6) {
-    const std::int64_t* n = &nodes[first];
-    triangles.insert(triangles.end(),
-                     {{n[0], n[3], n[5]}, {n[3], n[1], n[4]}, {n[5], n[4], n[2]}, {n[3], n[4], n[5]}});
-  }
-  return triangles;
-}
-
 struct Quantity {
   const char* name;
   const char* short_name;
@@ -177,7 +166,8 @@ std::string maps_html(const Run& run, const store::File& fields, const Scene& sc
                       const std::vector<Marker>& buildings, Headlines& headlines) {
   const Plan plan(run, scene, buildings);
   const bool has_surface = fields.contains("surface");
-  const std::vector<Triangle> triangles = has_surface ? surface_triangles(fields) : scene.skin_nodes;
+  const std::vector<Triangle> triangles =
+      has_surface ? triangles_of(fields.read<std::int64_t>("surface/faces", 6)) : scene.skin_nodes;
   std::vector<Facet> facets =
       has_surface ? read_facets(fields, "surface/coordinates", triangles) : scene.skin;
   std::string maps;

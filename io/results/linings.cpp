@@ -2,6 +2,7 @@
 
 #include "core/file.hpp"
 #include "io/results/envelope.hpp"
+#include "io/results/first_tile.hpp"
 #include "io/results/output.hpp"
 #include "solver/observers/stress_gauges.hpp"
 
@@ -116,14 +117,6 @@ struct Rings {
   std::vector<LiningRing> all;
   std::vector<observers::Cut> cuts;
 };
-
-mesh::Bounds first_tile_of(const mesh::Part& part, const mesh::Structures& structures) {
-  mesh::Bounds bounds{part.origin + part.bounds.min, part.origin + part.bounds.max};
-  for (const int axis : {0, 1}) {
-    if (structures.tile_size[axis] > 0) bounds.max[axis] = bounds.min[axis] + structures.tile_size[axis];
-  }
-  return bounds;
-}
 
 class Linings : public Output {
  public:

@@ -7,6 +7,7 @@
 #include "io/cases/clip.hpp"
 #include "io/cases/outputs.hpp"
 #include "io/results/envelope.hpp"
+#include "io/results/first_tile.hpp"
 #include "io/results/output.hpp"
 #include "io/text/words.hpp"
 #include "solver/dynamics/motion_gauges.hpp"
@@ -71,12 +72,7 @@ std::vector<Point> tops_and_bottoms(const Run& run, const std::vector<Racking>& 
 /// The case's own, and those of the stations that the mesh has a place for. Collective.
 std::vector<Racking> list_rackings(const Run& run, const mesh::Structures& structures) {
   std::vector<Racking> wanted = run.input.rackings;
-  const mesh::Part& part = run.simulation.problem().part;
-  mesh::Bounds first_tile{part.origin + part.bounds.min, part.origin + part.bounds.max};
-  for (const int axis : {0, 1}) {
-    if (structures.tile_size[axis] > 0)
-      first_tile.max[axis] = first_tile.min[axis] + structures.tile_size[axis];
-  }
+  const mesh::Bounds first_tile = first_tile_of(run.simulation.problem().part, structures);
   for (const mesh::Station& station : structures.stations) add_station(station, first_tile, run, wanted);
   const dynamics::MotionGauges trial(run.simulation.state(), tops_and_bottoms(run, wanted));
   std::vector<Racking> rackings;

@@ -53,12 +53,6 @@ struct CutElement {
 
   static double tolerance(const Cut& cut) { return 1e-4 * std::min(cut.thickness, cut.width); }
 
-  bool reaches(const Point& direction, double half_length) const {
-    const auto along = [&](const Point& x) { return dot(direction, x); };
-    const auto [low, high] = std::ranges::minmax(corners, {}, along);
-    return along(low) <= half_length + tolerance(cut) && along(high) >= -half_length - tolerance(cut);
-  }
-
   /// w at the corners, given that at vertices in the cut's plane.
   std::array<double, 4> weights(double in_plane) const {
     std::array<double, 4> w{};
@@ -119,16 +113,19 @@ mesh::Bounds box_around(const Cut& cut) {
   return {cut.at - reach, cut.at + reach};
 }
 
+/// Whether an element comes within `half_length` of the cut's middle, along a direction.
+bool reaches(const Piece& corners, const Cut& cut, const Point& direction, double half_length) {
+  const auto along = [&](int v) { return dot(direction, corners[v] - cut.at); };
+  const auto [low, high] = std::minmax({along(0), along(1), along(2), along(3)});
+  return std::max(low, -high) <= half_length + CutElement::tolerance(cut);
+}
+
 bool touches_cut(const Piece& corners, const Cut& cut, const mesh::Bounds& box) {
-  const auto reaches = [&](const Point& direction, double half_length) {
-    const auto along = [&](int v) { return dot(direction, corners[v] - cut.at); };
-    const auto [low, high] = std::minmax({along(0), along(1), along(2), along(3)});
-    return std::max(low, -high) <= half_length + CutElement::tolerance(cut);
-  };
   const Point half = 0.5 * (box.max - box.min);
-  return reaches(cut.axis, 0) && reaches(cut.across, cut.thickness / 2) &&
-         reaches(cross(cut.axis, cut.across), cut.width / 2) && reaches({1, 0, 0}, half[0]) &&
-         reaches({0, 1, 0}, half[1]) && reaches({0, 0, 1}, half[2]);
+  return reaches(corners, cut, cut.axis, 0) && reaches(corners, cut, cut.across, cut.thickness / 2) &&
+         reaches(corners, cut, cross(cut.axis, cut.across), cut.width / 2) &&
+         reaches(corners, cut, {1, 0, 0}, half[0]) && reaches(corners, cut, {0, 1, 0}, half[1]) &&
+         reaches(corners, cut, {0, 0, 1}, half[2]);
 }
 
 /// Cuts that follow each other closely, as round a ring, share one search.
@@ -218,7 +215,9 @@ void drop_branches(const parallel::Communicator& comm, const mesh::Mesh& mesh, c
     const Point sideways = cross(cuts[k].axis, cuts[k].across);
     for (const int e : cut_to_elements[k]) {
       const CutElement element(mesh, e, cuts[k]);
-      if (!element.reaches(sideways, cuts[k].width / 2 - 2 * CutElement::tolerance(cuts[k]))) continue;
+      if (!reaches(mesh.corners(e), cuts[k], sideways,
+                   cuts[k].width / 2 - 2 * CutElement::tolerance(cuts[k])))
+        continue;
       if (norm(element.gradient(element.weights(sides[k]))) == 0) continue;
       const auto [low, high] = span_across(element);
       extents[2 * k] = std::max(extents[2 * k], -low);

@@ -53,6 +53,8 @@ double modulus_ratio(const Material& material, double strain) {
       return gqh_ratio(material, strain);
     case SoilModel::table:
       return cycle_of(corner_springs(material.curve), strain).ratio;
+    case SoilModel::liquefiable:
+      return 1 / (1 + material.shear_modulus() * strain / material.strength);
     default:
       return 1;
   }

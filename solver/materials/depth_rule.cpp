@@ -4,12 +4,19 @@
 #include <cmath>
 #include <numbers>
 
+#include "solver/materials/sand.hpp"
+
 namespace kaname::materials {
 
 Material confined(Material soil, const DepthRule& rule, double vertical_stress) {
   constexpr double atmosphere = 101325;
   const double vertical = std::max(vertical_stress, 1e3);
   soil.mean_stress = rule.mean_over_vertical() * vertical;
+  if (soil.model == SoilModel::liquefiable) {
+    soil.sand.vertical_stress = vertical;
+    calibrate(soil);
+    return soil;
+  }
   soil.strength += vertical * std::tan(rule.friction_angle * std::numbers::pi / 180);
   if (rule.plasticity_index) {
     // Darendeli's relations give per cent; that for damping is taken at 1 Hz.

@@ -3,6 +3,8 @@
 #include <Eigen/Cholesky>
 #include <numbers>
 
+#include "solver/materials/sand.hpp"
+
 namespace kaname::materials {
 namespace {
 
@@ -84,6 +86,8 @@ std::vector<Spring> fit_backbone(const Material& material) {
 
 std::vector<Spring> fit_springs(const Material& material) {
   if (!material.yields()) return {};
+  if (material.model == SoilModel::liquefiable)
+    return hyperbola_springs(material.strength / material.shear_modulus());
   std::vector<Spring> springs = fit_backbone(material);
   if (material.has_reduced_loops()) reduce_loops(material, springs);
   return springs;

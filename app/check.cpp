@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -37,6 +38,7 @@ struct Findings : cases::DryRun {
   std::vector<double> material_to_height;  ///< The mean of its elements.
   double device_bytes = 0;                 ///< Of the smallest GPU; 0 if none is known.
   std::vector<std::string> devices;
+  std::vector<std::string> unstressed;  ///< The materials that gravity takes for structures.
 
   std::int64_t dofs() const { return 3 * quality.nodes; }
   double step_frequency() const { return 1 / (steps_per_period * input.step); }
@@ -95,6 +97,7 @@ std::string as_json(const Findings& found) {
                                                         {"resolved_frequency", found.frequency(m)}};
   }
   json["soils"] = results::soils_json(found.soils);
+  if (found.input.gravity) json["gravity"]["structures"] = found.unstressed;
   json["quality"] = {{"min_shape", quality.min_shape},
                      {"median_shape", quality.median_shape},
                      {"poor_elements", quality.poor_elements}};
@@ -128,6 +131,12 @@ std::string as_text(const Findings& found) {
                   quality.poor_elements, mesh::Quality::poor_shape);
   text += fmt::format("memory    about {:.0f} MB in all on {} rank{}\n", 1e-6 * found.memory_bytes(),
                       found.ranks, found.ranks > 1 ? "s" : "");
+  if (found.input.gravity) {
+    text +=
+        fmt::format("gravity   {:g} m/s2; the materials of structures, which start unstressed: {}\n",
+                    found.input.gravity->acceleration,
+                    found.unstressed.empty() ? "none" : fmt::to_string(fmt::join(found.unstressed, ", ")));
+  }
   if (found.device_bytes > 0)
     text += fmt::format("GPU       about {:.1f} of {:.1f} GB on each\n", 1e-9 * found.device_need(),
                         1e-9 * found.device_bytes);
@@ -165,6 +174,7 @@ class Check : public Command {
         input, ranks_ > 0 ? ranks_ : comm.size()};
     if (ranks_ > 0) found.plan = make_plan(comm, found);
     dynamics::Problem& problem = found.problem;
+    if (input.gravity) found.unstressed = results::structure_names(comm, input, problem);
     input.materials = cases::mesh_materials(input, found.structures);
     std::ranges::copy_if(results::materials_in_use(comm, input, problem), std::back_inserter(found.soils),
                          &materials::Material::yields);

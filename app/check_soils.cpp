@@ -3,13 +3,39 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "io/results/soils.hpp"
+#include "solver/materials/sand.hpp"
 
 namespace kaname::app {
 
 using results::curve_strains;
 using results::implied_strength;
+
+namespace {
+
+std::string sands_text(const std::vector<materials::Material>& soils, std::size_t width) {
+  std::string rows;
+  for (const materials::Material& soil : soils) {
+    if (soil.model != materials::SoilModel::liquefiable) continue;
+    rows += fmt::format("\n{:<{}}{:>14.1f}{:>12.3f}{:>14}", soil.name, width, soil.sand.vertical_stress / 1e3,
+                        soil.sand.resistance, soil.liquefies() ? "cycles" : "if saturated");
+    for (const double ratio : results::cyclic_stress_ratios) {
+      const double cycles = materials::cycles_to_liquefaction(soil, ratio);
+      rows += std::isfinite(cycles) ? fmt::format("{:>7.1f}", cycles) : "   none";
+    }
+  }
+  if (rows.empty()) return "";
+  return fmt::format(
+      "\n{:<{}}{:>14}{:>12}{:>14}{:>7g}{}\nCycles to liquefaction are those to 3 % strain in undrained "
+      "simple shear. "
+      "Stresses are effective.\n",
+      "sand", width, "vertical, kPa", "resistance", "stress ratio",
+      fmt::join(results::cyclic_stress_ratios, ""), rows);
+}
+
+}  // namespace
 
 std::string soils_text(const std::vector<materials::Material>& soils) {
   if (soils.empty()) return "";
@@ -36,7 +62,8 @@ std::string soils_text(const std::vector<materials::Material>& soils) {
   }
   return text +
          "\nStrength is the stress at 10 % strain. Damping is that of small strains and of the loops "
-         "together.\n";
+         "together.\n" +
+         sands_text(soils, width);
 }
 
 }  // namespace kaname::app

@@ -38,7 +38,7 @@ layers = [                   # top down; the last one goes on below the model
   { material = "rock", thickness = 5.0 },
 ]
 # profile = "borehole.csv"   # instead of layers: a table of depths, speeds and densities
-# water_table = 2.0          # its depth; only sets the confinement for soil curves
+# water_table = 2.0          # its depth; confines soil curves, and saturates liquefiable sand
 
 [[box]]                      # replaces what it overlaps, and may rise above the ground
 name = "tunnel"

@@ -14,8 +14,10 @@ namespace kaname::materials {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CurvePoint, strain, ratio)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DampingPoint, strain, damping)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DampingBand, low, high, reference)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sand, blow_count, resistance, vertical_stress, is_saturated, contraction)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Material, vs, vp, density, damping, model, reference_strain, max_damping,
-                                   springs, strength, theta, curve, damping_curve, hysteresis, mean_stress)
+                                   springs, strength, theta, curve, damping_curve, hysteresis, mean_stress,
+                                   sand)
 }  // namespace kaname::materials
 
 namespace kaname::terms {
@@ -56,7 +58,8 @@ run::Settings settings_of_model(const cases::Case& input) {
   for (const materials::Material& material : input.materials) {
     std::string numbers = fmt::format(
         "{:.9g}", fmt::join(std::array{material.vs, material.vp, material.density, material.damping,
-                                       material.reference_strain, material.max_damping, material.strength},
+                                       material.reference_strain, material.max_damping, material.strength,
+                                       material.sand.blow_count},
                             " "));
     for (const auto& [strain, ratio] : material.curve)
       numbers += fmt::format(" {:.9g} {:.9g}", strain, ratio);

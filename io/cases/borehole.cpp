@@ -18,8 +18,10 @@ namespace {
 
 /// A row as the table of a material, filled up from `defaults`.
 Value material_table(const logs::Stratum& row, const Value& defaults) {
-  static const std::vector<Section::Keys> alternatives{
-      {"vp", "poisson"}, {"curve", "strain"}, {"curve", "modulus_ratio"}};
+  static const std::vector<Section::Keys> alternatives{{"vp", "poisson"},
+                                                       {"curve", "strain"},
+                                                       {"curve", "modulus_ratio"},
+                                                       {"relative_density", "spt_n", "cyclic_resistance"}};
   Value table{.line = row.line};
   const auto offer = [&](std::string_view key, Value value) {
     const auto is_set = [&](std::string_view other) { return table.find(other) != nullptr; };
@@ -41,27 +43,27 @@ Value material_table(const logs::Stratum& row, const Value& defaults) {
 }
 
 /// A log's columns and the defaults serve rows of several models, so each keeps only its own keys.
-void drop_foreign_keys(Value& table, const keys::Origin& origin) {
+void drop_foreign_keys(Value& table, const keys::Origin& origin, const Case& input) {
   const Section section(table, origin, "", {});
   const auto model = static_cast<materials::SoilModel>(section.choice("model", model_names, 0));
   bool shaped = false;
   table.items.remove_if([&](const Value& item) {
-    if (is_foreign(item.key, model)) return true;
+    if (is_foreign(item.key, model, input)) return true;
     return text::is_one_of(item.key, {"theta", "reference_strain", "plasticity_index"}) &&
            std::exchange(shaped, true);
   });
 }
 
 /// Collects what a log leaves open, for one warning.
-void assume_the_rest(Value& table, std::set<std::string>& assumed) {
+void assume_the_rest(Value& table, std::set<std::string>& assumed, const Case& input) {
   const auto assume = [&](std::string_view key, double value) {
     table.set(key, Value::of(value)).line = table.line;
     assumed.insert(fmt::format("{} = {}", key, value));
   };
   if (table.find("vp") == nullptr && table.find("poisson") == nullptr) assume("poisson", 0.3);
   if (table.find("density") == nullptr) assume("density", 1900);
-  const auto is_for_yielding = [](const Value& item) {
-    return is_foreign(item.key, materials::SoilModel::elastic);
+  const auto is_for_yielding = [&](const Value& item) {
+    return is_foreign(item.key, materials::SoilModel::elastic, input);
   };
   if (table.find("model") == nullptr && std::ranges::any_of(table.items, is_for_yielding))
     assumed.insert("model = \"elastic\"");
@@ -119,8 +121,8 @@ void read_borehole(const Section& ground, Case& input) {
     std::string name = row.name.empty() ? layer : row.name;
     while (!names.insert(name).second) name += fmt::format(" ({})", layer);
     Value table = material_table(row, defaults);
-    assume_the_rest(table, assumed);
-    drop_foreign_keys(table, origin);
+    assume_the_rest(table, assumed, input);
+    drop_foreign_keys(table, origin, input);
     const bool lacks_damping = table.find("damping") == nullptr && table.find("plasticity_index") == nullptr;
     add_material(Section(table, origin, layer, {}), name, input);
     if (states_damping && lacks_damping && input.materials.back().damping == 0) assumed.insert("damping = 0");

@@ -51,10 +51,11 @@ Case parse_together(const parallel::Communicator& comm, std::string_view text,
   Case input{.name = name, .document = keys::parse_document(text, name), .folder = folder};
   input.written_geometry = keys::apply_overrides(input.document, overrides, input.warnings);
   const keys::Origin origin{name, folder, [&](const auto& path) { return read_once(comm, path); }};
-  const keys::Section top(input.document, origin, "",
-                          {"title",  "defaults", "material", "damping", "ground",  "box",      "buildings",
-                           "tunnel", "station",  "pile",     "mesh",    "motion",  "boundary", "source",
-                           "time",   "solver",   "receiver", "section", "racking", "profile",  "output"});
+  const keys::Section top(
+      input.document, origin, "",
+      {"title",    "defaults", "material", "damping", "ground",   "box",    "buildings", "tunnel",
+       "station",  "pile",     "mesh",     "motion",  "boundary", "source", "time",      "solver",
+       "receiver", "section",  "racking",  "profile", "output",   "gravity"});
   input.title = top.text("title", std::filesystem::path(name).stem().string());
   input.defaults = read_defaults_release(top, text, usual, input.warnings);
   read_materials(top, input);

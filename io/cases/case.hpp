@@ -107,6 +107,12 @@ struct DepthProfile {
   std::string place;
 };
 
+struct GravitySpec {
+  double acceleration = 0;
+  std::map<int, double> material_to_k0;
+  std::optional<std::vector<int>> structures;  ///< Their materials; absent to follow from the model.
+};
+
 /// A case whose every value has been checked. Its mesh and its records have not been read.
 struct Case {
   std::string name;  ///< Of its file, for messages.
@@ -117,6 +123,7 @@ struct Case {
   std::optional<double> water_table;       ///< Below the ground's surface; absent for dry ground.
   double vs_factor = 1;                    ///< Which the soils among `materials` have been given.
   std::vector<mesh::Layer> logged_layers;  ///< Those of `ground.profile`.
+  std::optional<GravitySpec> gravity;
   materials::DampingBand band;
   MeshSpec mesh;
   std::shared_ptr<const StickSpec> sticks;  ///< Null if buildings are solids.

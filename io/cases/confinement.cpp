@@ -49,24 +49,52 @@ DepthRanges find_depth_ranges(const parallel::Communicator& comm, const dynamics
   return ranges;
 }
 
-Bands make_bands(int material, const materials::DepthRule& rule, double least, double most,
-                 const Overburden& ground, std::vector<materials::Material>& materials) {
-  const materials::Material soil = materials[material];
-  const int count = std::max(1, static_cast<int>(std::ceil((graded(most) - graded(least)) / band_grade)));
-  const auto cut = [&](int k) { return ungraded(std::lerp(graded(least), graded(most), 1.0 * k / count)); };
-  Bands bands;
+/// A stretch of depths in which a soil is all dry or all saturated.
+struct Zone {
+  double least = 0;
+  double most = 0;
+  materials::Material soil;
+};
+
+/// Only sand that can liquefy is parted at the water table.
+std::vector<Zone> zones_of(Zone whole, std::optional<double> water_table) {
+  if (whole.soil.model != materials::SoilModel::liquefiable) return {whole};
+  const double sliver = 0.01 * (whole.most - whole.least);
+  if (!water_table || *water_table >= whole.most - sliver) return {whole};
+  Zone dry = whole;
+  whole.soil.sand.is_saturated = true;
+  if (*water_table <= whole.least + sliver) return {whole};
+  whole.least = dry.most = *water_table;
+  return {dry, whole};
+}
+
+/// Adds the zone's bands to the problem's materials, and below the soil's others.
+void add_bands(int material, const materials::DepthRule& rule, const Zone& zone, bool is_whole,
+               const Overburden& ground, Bands& bands, dynamics::Problem& problem) {
+  const double least = graded(zone.least), most = graded(zone.most);
+  const int count =
+      rule.stated_stress ? 1 : std::max(1, static_cast<int>(std::ceil((most - least) / band_grade)));
+  const auto cut = [&](int k) { return ungraded(std::lerp(least, most, 1.0 * k / count)); };
+  dynamics::Ladder ladder{zone.soil, rule, {}, {ground.effective_stress(cut(0))}};
   for (int k = 0; k < count; ++k) {
-    materials::Material band =
-        materials::confined(soil, rule, ground.effective_stress((cut(k) + cut(k + 1)) / 2));
-    if (count > 1) band.name += fmt::format(" at {:.1f}-{:.1f} m", cut(k), cut(k + 1));
-    if (k > 0) {
+    materials::Material band = materials::confined(
+        zone.soil, rule, rule.stated_stress.value_or(ground.effective_stress((cut(k) + cut(k + 1)) / 2)));
+    if (count > 1 || !is_whole) band.name += fmt::format(" at {:.1f}-{:.1f} m", cut(k), cut(k + 1));
+    const bool is_first = bands.materials.empty();
+    if (!is_first) {
       band.band_of = material;
       bands.cuts.push_back(cut(k));
     }
-    bands.materials.push_back(k == 0 ? material : static_cast<int>(materials.size()));
-    (k == 0 ? materials[material] : materials.emplace_back()) = band;
+    bands.materials.push_back(is_first ? material : static_cast<int>(problem.materials.size()));
+    (is_first ? problem.materials[material] : problem.materials.emplace_back()) = band;
+    ladder.materials.push_back(bands.materials.back());
+    ladder.cuts.push_back(ground.effective_stress(cut(k + 1)));
   }
-  return bands;
+  if (!problem.gravity) return;
+  dynamics::Gravity& gravity = *problem.gravity;
+  gravity.material_is_structure.resize(problem.materials.size(), gravity.material_is_structure[material]);
+  gravity.material_drains.resize(problem.materials.size(), gravity.material_drains[material]);
+  if (!rule.stated_stress) gravity.ladders.push_back(ladder);
 }
 
 mesh::SideProfile split_profile(const mesh::SideProfile& profile, double base,
@@ -103,16 +131,20 @@ void split_by_depth(const parallel::Communicator& comm, const Case& input, dynam
   std::map<int, Bands> material_to_bands;
   for (const auto& [m, rule] : input.material_to_depth_rule) {
     const double most = std::max(ranges.most[m], 0.0);
-    material_to_bands[m] =
-        make_bands(m, rule, std::min(-ranges.negated_least[m], most), most, ground, problem.materials);
+    const std::vector<Zone> zones =
+        zones_of({std::min(-ranges.negated_least[m], most), most, problem.materials[m]}, input.water_table);
+    for (const Zone& zone : zones)
+      add_bands(m, rule, zone, zones.size() == 1, ground, material_to_bands[m], problem);
   }
 
   mesh::Mesh& mesh = problem.part.mesh;
   for (std::size_t element = 0; element < mesh.elements.size(); ++element) {
     std::int32_t& material = mesh.element_to_material[element];
     const auto found = material_to_bands.find(material);
-    if (found != material_to_bands.end())
-      material = found->second.material_at(ground.depth(mesh::centre(mesh.corners(element))));
+    if (found == material_to_bands.end()) continue;
+    const double depth = ground.depth(mesh::centre(mesh.corners(element)));
+    material = found->second.material_at(depth);
+    if (problem.gravity) problem.gravity->elements[element].confinement = ground.effective_stress(depth);
   }
   for (mesh::SideProfile& profile : problem.part.profiles) {
     profile = split_profile(profile, problem.part.bounds.min[2], material_to_bands);

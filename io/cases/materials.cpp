@@ -3,6 +3,7 @@
 #include "core/error.hpp"
 #include "io/cases/tables.hpp"
 #include "io/keys/suggestion.hpp"
+#include "io/records/conventions.hpp"
 
 namespace kaname::cases {
 
@@ -46,6 +47,16 @@ materials::DampingBand read_damping(const Section& section) {
                          std::sqrt(band[0] * band[1]))};
 }
 
+void read_gravity(const Section& section, Case& input) {
+  const double acceleration =
+      section.number("acceleration", {0, 2000, "m/s2, downwards"}, records::standard_gravity);
+  if (acceleration == 0) return;
+  input.gravity = GravitySpec{acceleration};
+  if (std::abs(acceleration / records::standard_gravity - 1) > 0.03)
+    input.warnings.push_back(section.place("acceleration") +
+                             " is taken as m/s2, in which the Earth has 9.81.");
+}
+
 Section::Keys names_so_far(const Case& input) {
   Section::Keys names;
   for (const materials::Material& material : input.materials) names.emplace_back(material.name);
@@ -75,7 +86,10 @@ const Section::Keys& material_keys() {
                                   "strain",
                                   "modulus_ratio",
                                   "damping_ratio",
-                                  "hysteresis"};
+                                  "hysteresis",
+                                  "relative_density",
+                                  "spt_n",
+                                  "cyclic_resistance"};
   return keys;
 }
 
@@ -98,8 +112,9 @@ void add_material(const Section& section, const std::string& name, Case& input) 
   material.density = section.number("density", {1e-3, 1e6, "kg/m3"});
   constexpr double water_speed = 1400;
   scale_soil(material, input.vs_factor, section.has("vp") && material.vp >= water_speed);
-  const std::optional<materials::DepthRule> rule =
-      read_soil_model(section, input.defaults, material, input.warnings);
+  const std::optional<materials::DepthRule> rule = read_soil_model(section, material, input);
+  if (input.gravity && section.has("k0"))
+    input.gravity->material_to_k0[static_cast<int>(input.materials.size())] = section.number("k0", k0_range);
   if (rule) input.material_to_depth_rule[static_cast<int>(input.materials.size())] = *rule;
   const auto doubt = [&](std::string_view key, const char* text) {
     input.warnings.push_back(section.place(key) + text);
@@ -111,6 +126,7 @@ void add_material(const Section& section, const std::string& name, Case& input) 
 
 void read_materials(const Section& top, Case& input) {
   const Section all = top.table("material", {});
+  if (top.has("gravity")) read_gravity(top.table("gravity", {"acceleration", "structures"}), input);
   if (top.has("ground")) input.vs_factor = read_vs_factor(top.table("ground", {}));
   const std::vector<std::string> names = all.keys();
   const bool logged = top.has("ground") && top.table("ground", {}).has("profile");
@@ -131,6 +147,15 @@ void read_materials(const Section& top, Case& input) {
     input.water_table =
         ground.optional_number("water_table", {0, keys::length_range.high, "m below the surface"});
     read_borehole(ground, input);
+  }
+  if (input.gravity && top.table("gravity", {}).has("structures"))
+    input.gravity->structures = top.table("gravity", {}).choices("structures", names_so_far(input));
+  const auto sand =
+      std::ranges::find(input.materials, materials::SoilModel::liquefiable, &materials::Material::model);
+  if (sand != input.materials.end() && !input.water_table) {
+    input.warnings.push_back(fmt::format(
+        "{}: has no ground.water_table, so the sand '{}' is dry and cannot liquefy. Give that depth.",
+        input.name, sand->name));
   }
   input.band = read_damping(top.table("damping", {"band", "reference_frequency"}));
 }

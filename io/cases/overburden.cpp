@@ -4,47 +4,15 @@
 #include <cmath>
 #include <limits>
 
+#include "io/cases/raster_lines.hpp"
 #include "io/records/conventions.hpp"
-#include "solver/fem/body.hpp"
-#include "solver/fem/verticals.hpp"
 
 namespace kaname::cases {
 namespace {
 
-constexpr int raster = 128;  ///< Lines along x, and along y.
 constexpr double even_depth = 2;
 constexpr double slice_grade = 0.05;
 constexpr double no_height = std::numeric_limits<double>::lowest();
-
-/// Lines are near the middles of the raster's cells, but off the planes and diagonals of a regular grid.
-constexpr std::array<double, 2> line_offset{0.4993, 0.5011};
-
-double raster_coordinate(const mesh::Bounds& bounds, int axis, double position) {
-  return raster * (position - bounds.min[axis]) / (bounds.max[axis] - bounds.min[axis]) - line_offset[axis];
-}
-
-/// Calls `visit(line, material, bottom, top)` wherever a line runs through one of this rank's elements.
-void for_each_crossing(const mesh::Part& part, const auto& visit) {
-  for (std::size_t element = 0; element < part.mesh.elements.size(); ++element) {
-    std::array<Point, 4> corners = part.mesh.corners(element);
-    std::array<int, 2> first{raster, raster}, last{-1, -1};
-    for (Point& corner : corners) {
-      for (int axis = 0; axis < 2; ++axis) {
-        corner[axis] = raster_coordinate(part.bounds, axis, corner[axis]);
-        first[axis] = std::min(first[axis], static_cast<int>(std::ceil(corner[axis])));
-        last[axis] = std::max(last[axis], static_cast<int>(std::floor(corner[axis])));
-      }
-    }
-    const std::array<Point, 4> gradients = fem::Shape(corners).gradients;
-    for (int j = first[1]; j <= last[1]; ++j) {
-      for (int i = first[0]; i <= last[0]; ++i) {
-        const auto [low, high] = fem::crossing_of(corners, gradients, i, j);
-        const double bottom = std::max(low, part.bounds.min[2]), top = std::min(high, part.bounds.max[2]);
-        if (bottom < top) visit(j * raster + i, part.mesh.element_to_material[element], bottom, top);
-      }
-    }
-  }
-}
 
 /// By material, 1 for those that yield and those in the sides, or only on top of the sides.
 std::vector<double> mark_ground(const parallel::Communicator& comm, const dynamics::Problem& problem,
@@ -67,10 +35,8 @@ void fill_gaps(std::vector<double>& heights) {
       if (before[line] != no_height) continue;
       double sum = 0;
       int count = 0;
-      for (const auto& [di, dj] :
-           std::initializer_list<std::pair<int, int>>{{-1, 0}, {1, 0}, {0, -1}, {0, 1}}) {
-        const double height = before[std::clamp(line / raster + dj, 0, raster - 1) * raster +
-                                     std::clamp(line % raster + di, 0, raster - 1)];
+      for (const int beside : lines_beside(line)) {
+        const double height = before[beside];
         if (height == no_height) continue;
         sum += height;
         ++count;
@@ -137,17 +103,10 @@ Overburden::Overburden(const parallel::Communicator& comm, const dynamics::Probl
       slice_to_density_(find_densities(comm, problem, line_to_surface_)) {}
 
 double Overburden::depth(const Point& at) const {
-  const double x = std::clamp(raster_coordinate(bounds_, 0, at[0]), 0.0, raster - 1.0);
-  const double y = std::clamp(raster_coordinate(bounds_, 1, at[1]), 0.0, raster - 1.0);
-  const int i = std::min(static_cast<int>(x), raster - 2), j = std::min(static_cast<int>(y), raster - 2);
-  const double* z = &line_to_surface_[j * raster + i];
-  return std::max(
-      std::lerp(std::lerp(z[0], z[1], x - i), std::lerp(z[raster], z[raster + 1], x - i), y - j) - at[2],
-      0.0);
+  return std::max(between_lines(bounds_, at, [&](int line) { return line_to_surface_[line]; }) - at[2], 0.0);
 }
 
 double Overburden::effective_stress(double depth) const {
-  constexpr double water_density = 1000;
   double mass = -water_density * std::max(depth - water_table_.value_or(depth), 0.0);
   for (int s = 0; s < std::ssize(slice_to_density_) && ungraded(s * slice_grade) < depth; ++s) {
     mass +=

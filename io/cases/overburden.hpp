@@ -7,6 +7,8 @@
 
 namespace kaname::cases {
 
+inline constexpr double water_density = 1000;
+
 /// A scale of depth that is even near the surface and logarithmic below, and its inverse.
 double graded(double depth);
 double ungraded(double grade);

@@ -9,6 +9,7 @@
 #include "io/cases/confinement.hpp"
 #include "io/cases/deconvolution.hpp"
 #include "io/cases/footings.hpp"
+#include "io/cases/geostatic.hpp"
 #include "io/cases/locate.hpp"
 #include "io/cases/resolution.hpp"
 #include "io/cases/seed.hpp"
@@ -204,6 +205,7 @@ dynamics::Problem assemble(const parallel::Communicator& comm, const Case& input
   problem.materials = mesh_materials(input, meshed.structures);
   if (quality != nullptr) *quality = mesh::survey(comm, problem.part);
 
+  if (input.gravity) problem.gravity = weigh_ground(comm, input, meshed.structures, problem);
   split_by_depth(comm, input, problem);
   check_sources(comm, input, problem.part);
   if (input.motion) check_sensor(input, problem.kind, site, survey_ground(comm, problem), found);

@@ -4,6 +4,7 @@
 #include "core/error.hpp"
 #include "io/cases/curve_file.hpp"
 #include "io/cases/materials.hpp"
+#include "solver/materials/sand.hpp"
 #include "solver/materials/springs.hpp"
 
 namespace kaname::cases {
@@ -16,6 +17,8 @@ namespace {
 using materials::SoilModel;
 
 constexpr keys::Range reference_strain_range{1e-7, 0.1, as_ratio};
+constexpr keys::Range mean_stress_range{1e3, 1e9, "Pa"};
+constexpr keys::Range damping_range{0, materials::max_small_strain_damping, as_ratio};
 constexpr double usual_friction_angle = 35;
 
 /// By model. Darendeli's relations serve GQ/H too.
@@ -28,25 +31,27 @@ const std::array<Section::Keys, model_names.size()>& model_to_keys() {
       {"springs", "hysteresis", "plasticity_index", "ocr", "k0", "mean_stress", "shear_strength",
        "friction_angle", "theta", "reference_strain"},
       {"springs", "hysteresis", "curve", "strain", "modulus_ratio", "damping_ratio"},
+      {"relative_density", "spt_n", "cyclic_resistance", "k0", "mean_stress"},
   }};
   return keys;
 }
 
 // With model = "elastic" spelled out, any key may stay, so that one override turns yielding off.
-SoilModel read_model(const Section& section, std::vector<std::string>& warnings) {
+SoilModel read_model(const Section& section, Case& input) {
   const bool named = section.has("model");
   const int index = section.choice("model", model_names, 0);
   const auto model = static_cast<SoilModel>(index);
   for (const std::string& key : section.keys()) {
-    if (!is_foreign(key, model)) continue;
+    if (!is_foreign(key, model, input)) continue;
     if (!named) {
       const auto* user = std::ranges::find_if(
           model_to_keys(), [&](const auto& keys) { return std::ranges::count(keys, key) > 0; });
-      section.fail(key, fmt::format("has no effect on an elastic material. Add model = \"{}\".",
-                                    model_names[user - model_to_keys().begin()]));
+      section.fail(
+          key, fmt::format("has no effect on an elastic material. Add model = \"{}\"{}.",
+                           model_names[user - model_to_keys().begin()], key == "k0" ? ", or [gravity]" : ""));
     }
     if (model != SoilModel::elastic) {
-      warnings.push_back(
+      input.warnings.push_back(
           fmt::format("{} has no effect with model = \"{}\".", section.place(key), model_names[index]));
     }
   }
@@ -212,16 +217,39 @@ void warn_of_damping(const Section& section, const materials::Material& soil,
                   section.place(""), damping(worst), worst.damping, worst.strain));
 }
 
+DepthRule read_sand(const Section& section, materials::Material& soil) {
+  constexpr double usual_damping = 0.01;
+  materials::Sand& sand = soil.sand;
+  const std::string_view key = section.one_of({"relative_density", "spt_n", "cyclic_resistance"});
+  if (key == "relative_density") {
+    sand.blow_count = materials::blow_count_of_density(section.number(key, {0.2, 0.9, as_ratio}));
+  } else if (key == "spt_n") {
+    sand.blow_count = section.number(key, {1.8, 37.5, "as (N1)60cs; denser sand does not liquefy"});
+  } else {
+    sand.resistance = section.number(key, {0.06, 0.9, "of the vertical effective stress"});
+    sand.blow_count = materials::blow_count_of_resistance(sand.resistance);
+  }
+  soil.damping = section.number("damping", damping_range, usual_damping);
+  DepthRule rule;
+  rule.k0 = section.number("k0", k0_range, rule.k0);
+  if (section.has("mean_stress"))
+    rule.stated_stress = section.number("mean_stress", mean_stress_range) / rule.mean_over_vertical();
+  return rule;
+}
+
 }  // namespace
 
-bool is_foreign(std::string_view key, SoilModel model) {
+bool is_foreign(std::string_view key, SoilModel model, const Case& input) {
+  if (key == "k0" && input.gravity) return false;
   const auto uses = [&](const Section::Keys& keys) { return std::ranges::count(keys, key) > 0; };
   return !uses(model_to_keys()[static_cast<int>(model)]) && std::ranges::any_of(model_to_keys(), uses);
 }
 
-std::optional<DepthRule> read_soil_model(const Section& section, Defaults defaults,
-                                         materials::Material& material, std::vector<std::string>& warnings) {
-  const SoilModel model = material.model = read_model(section, warnings);
+std::optional<DepthRule> read_soil_model(const Section& section, materials::Material& material, Case& input) {
+  const Defaults defaults = input.defaults;
+  std::vector<std::string>& warnings = input.warnings;
+  const SoilModel model = material.model = read_model(section, input);
+  if (model == SoilModel::liquefiable) return read_sand(section, material);
   DepthRule rule;
   if (model == SoilModel::ramberg_osgood) {
     material.reference_strain = read_reference_strain(section, warnings);
@@ -241,7 +269,7 @@ std::optional<DepthRule> read_soil_model(const Section& section, Defaults defaul
     }
   }
   if (!rule.sets_damping) {
-    material.damping = section.number("damping", {0, materials::max_small_strain_damping, as_ratio},
+    material.damping = section.number("damping", damping_range,
                                       material.damping_curve.empty() ? 0 : material.damping_curve[0].damping);
   }
   if (material.yields()) {
@@ -255,10 +283,10 @@ std::optional<DepthRule> read_soil_model(const Section& section, Defaults defaul
       warn_of_damping(section, material, warnings);
     return {};
   }
-  rule.k0 = section.number("k0", {0.1, 5}, rule.k0);
+  rule.k0 = section.number("k0", k0_range, rule.k0);
   if (!section.has("mean_stress")) return rule;
-  material = materials::confined(material, rule,
-                                 section.number("mean_stress", {1e3, 1e9, "Pa"}) / rule.mean_over_vertical());
+  material = materials::confined(
+      material, rule, section.number("mean_stress", mean_stress_range) / rule.mean_over_vertical());
   return {};
 }
 

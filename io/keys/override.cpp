@@ -50,6 +50,7 @@ void drop_alternatives(Value& table, std::string_view section, std::string_view 
       {"material", {{"vp"}, {"poisson"}}},
       {"material", {{"curve"}, {"strain", "modulus_ratio", "damping_ratio"}}},
       {"material", {{"theta"}, {"reference_strain"}, {"plasticity_index"}}, "gqh"},
+      {"material", {{"relative_density"}, {"spt_n"}, {"cyclic_resistance"}}},
       {"ground", {{"layers"}, {"profile", "defaults", "depth"}}},
       {"ground", {{"vp"}, {"poisson"}}},
       {"ground", {{"thickness"}, {"bottom"}}},

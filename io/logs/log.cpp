@@ -64,7 +64,10 @@ const Headings& borehole_headings() {
       {"k0", {"k0", "ko"}, &plain},
       {"mean_stress", {"meanstress"}, &stresses},
       {"shear_strength", {"shearstrength", "strength", "su", "cu"}, &stresses},
-      {"friction_angle", {"frictionangle", "phi", "φ"}, &angles}};
+      {"friction_angle", {"frictionangle", "phi", "φ"}, &angles},
+      {"cyclic_resistance", {"cyclicresistance", "cyclicresistanceratio", "crr"}},
+      {"spt_n", {"sptn", "n160cs", "sptn160cs"}},
+      {"relative_density", {"relativedensity", "dr", "相対密度"}, &ratio_units}};
   return headings;
 }
 
@@ -161,6 +164,19 @@ void check_size(const NamedTable& sheet, const Row& row, std::string_view key, d
   }
 }
 
+/// Logs also have such cells as "50/10" and "loose". They stay text, which only a liquefiable row refuses.
+void read_sand_cell(const NamedTable& sheet, const Row& row, Property& property) {
+  const std::string_view cell = sheet.text(row, property.key);
+  const std::optional<double> number =
+      text::to_number(trimmed(cell.substr(0, cell.find_last_not_of('%') + 1)));
+  if (!number) {
+    property.text = cell;
+  } else {
+    property.number =
+        property.key == "relative_density" ? sheet.number(row, property.key).value_or(0) : *number;
+  }
+}
+
 Stratum read_stratum(const NamedTable& sheet, const Row& row) {
   Stratum stratum{row.line, std::string(sheet.text(row, "name"))};
   for (const Heading& heading : borehole_headings()) {
@@ -170,7 +186,9 @@ Stratum read_stratum(const NamedTable& sheet, const Row& row) {
       continue;
     Property& property = stratum.properties.emplace_back();
     property.key = heading.key == "unit_weight" ? "density" : heading.key;
-    if (heading.units == nullptr) {
+    if (text::is_one_of(heading.key, {"cyclic_resistance", "spt_n", "relative_density"})) {
+      read_sand_cell(sheet, row, property);
+    } else if (heading.units == nullptr) {
       property.text = cell;
     } else if (heading.key != "plasticity_index" || squeezed(cell) != "np") {  // Logs call no plasticity NP.
       property.number = sheet.number(row, heading.key).value_or(0);
@@ -196,6 +214,14 @@ Log read_log(const std::string& file, std::string_view bytes) {
   check_stray_units(sheet, borehole_headings(), log.warnings);
   check_summaries(sheet, log.bottoms, log.warnings);
   check_properties(sheet, log.warnings);
+  if (const std::string label = sheet.has("spt_n") ? text::lower(sheet.label("spt_n")) : "spt_n";
+      label != "spt_n" && squeezed(label).find("n160cs") == std::string::npos) {
+    log.warnings.push_back(
+        fmt::format("{}: liquefiable rows take '{}' as (N1)60cs, corrected for energy, overburden and fines. "
+                    "If it is, call it "
+                    "spt_n.",
+                    file, text::excerpt(sheet.label("spt_n"))));
+  }
   list_unused(sheet, log.warnings);
   return log;
 }

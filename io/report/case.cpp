@@ -84,9 +84,11 @@ class CaseWords {
   }
 
   std::string ground() const {
-    return joined({named("the log {}", "ground.profile"), named("the terrain {}", "ground.terrain"),
-                   valued("water table {:g} m down", "ground.water_table"),
-                   valued("the soils' Vs times {:g}", "ground.vs_factor")});
+    return joined(
+        {named("the log {}", "ground.profile"), named("the terrain {}", "ground.terrain"),
+         valued("water table {:g} m down", "ground.water_table"),
+         number("gravity.acceleration") > 0 ? valued("gravity of {:g} m/s²", "gravity.acceleration") : "",
+         valued("the soils' Vs times {:g}", "ground.vs_factor")});
   }
 
   std::string buildings() const {

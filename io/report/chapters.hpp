@@ -42,6 +42,9 @@ std::vector<double> damage_states(const text::Csv& buildings);
 Shades damage_shades();
 std::string damage_html(const Run& run, Headlines& headlines);
 
+/// How far pore pressure rose and what the sand resists, with the model's limits.
+std::string liquefaction_html(const Run& run, Headlines& headlines);
+
 std::string profiles_html(const Run& run);
 std::string buildings_html(const Run& run, Headlines& headlines);
 std::string structures_html(const Run& run, Headlines& headlines);

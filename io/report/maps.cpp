@@ -141,7 +141,8 @@ struct Quantity {
 const std::vector<Quantity> surface_quantities{
     {"Peak ground velocity", "Ground PGV", "m/s", "surface/pgv"},
     {"Peak ground acceleration", "Ground PGA", "m/s²", "surface/pga"},
-    {"JMA seismic intensity", "JMA intensity", "", "surface/jma_intensity"}};
+    {"JMA seismic intensity", "JMA intensity", "", "surface/jma_intensity"},
+    {"Estimated settlement of sand", "Settlement", "m", "surface/settlement"}};
 const std::vector<Quantity> volume_quantities{
     {"Peak ground velocity", "Ground PGV", "m/s", "peak_velocity"},
     {"Peak ground acceleration", "Ground PGA", "m/s²", "peak_acceleration"}};

@@ -36,6 +36,7 @@ class Page {
     });
     if (!has_pictures) shell_.add("Soils", soils_html(run_, {}));
     if (!is_column) shell_.add("Profiles", profiles);
+    shell_.add("Liquefaction", attempt([&] { return liquefaction_html(run_, shell_.headlines); }));
     shell_.add("Damage", attempt([&] { return damage_html(run_, shell_.headlines); }));
     shell_.add("Buildings", attempt([&] { return buildings_html(run_, shell_.headlines); }));
     shell_.add("Structures", attempt([&] { return structures_html(run_, shell_.headlines); }));

@@ -53,6 +53,8 @@ struct Run {
   bool has(std::string_view file) const {
     return files ? files->contains(file) : std::filesystem::exists(folder / file);
   }
+  bool has_gravity() const { return !std::isnan(summary.number("checks.gravity.weight")); }
+  bool has_sand() const { return !std::isnan(summary.number("checks.liquefaction.peak_ru")); }
   /// The name of the material that this is a band of, or else the name itself.
   std::string whole_name(const std::string& band) const;
   /// The file that an entry names under `key`. Throws InputError if it is not in the folder.

@@ -18,7 +18,7 @@ constexpr std::string_view piles_file = results::piles_table.name;
 constexpr std::size_t max_structure_plots = 6;
 
 struct Column {
-  const char* key;
+  std::string key;
   const char* heading;
   double factor = 1;
 };
@@ -65,15 +65,27 @@ std::string racking_html(const Run& run, Headlines& headlines) {
                           {{"across", "across", 1000}, {"along", "along", 1000}});
 }
 
+/// That of the columns which are plotted, and of their titles.
+std::string total_prefix(const Run& run, char space) {
+  return run.has_gravity() ? std::string("total") + space : "";
+}
+
 std::string forces_html(const Run& run) {
   if (run.sections.empty()) return "";
-  return heading_html("Section forces") + note_html("The greatest absolute values, from the shaking alone.") +
-         entries_html(run.sections, {{"axial", "Axial\nkN", 1e-3},
-                                     {"shear_1", "Shear 1\nkN", 1e-3},
-                                     {"shear_2", "Shear 2\nkN", 1e-3},
-                                     {"torsion", "Torsion\nkN m", 1e-3},
-                                     {"moment_1", "Moment 1\nkN m", 1e-3},
-                                     {"moment_2", "Moment 2\nkN m", 1e-3}}) +
+  const auto table = [&](const std::string& prefix, std::string_view note) {
+    return note_html(note) + entries_html(run.sections, {{prefix + "axial", "Axial\nkN", 1e-3},
+                                                         {prefix + "shear_1", "Shear 1\nkN", 1e-3},
+                                                         {prefix + "shear_2", "Shear 2\nkN", 1e-3},
+                                                         {prefix + "torsion", "Torsion\nkN m", 1e-3},
+                                                         {prefix + "moment_1", "Moment 1\nkN m", 1e-3},
+                                                         {prefix + "moment_2", "Moment 2\nkN m", 1e-3}});
+  };
+  std::string html = heading_html("Section forces");
+  if (run.has_gravity()) {
+    html += table("total_", "The greatest absolute values, from gravity and the shaking together.") +
+            table("static_", "From gravity alone. Tension is positive.");
+  }
+  return html + table("", "The greatest absolute values, from the shaking alone.") +
          entry_plots_html(run, run.sections, "Bending moment (kN m)",
                           {{"moment_1", "moment 1", 1e-3}, {"moment_2", "moment 2", 1e-3}});
 }
@@ -84,15 +96,17 @@ std::string piles_html(const Run& run) {
   const std::vector<std::string> names = piles.texts("pile");
   const std::vector<double> z = piles.numbers("z");
   std::vector<std::string> worst;
-  for (const std::size_t row : ranking(piles.numbers("moment"))) {
+  for (const std::size_t row : ranking(piles.numbers(total_prefix(run, '_') + "moment"))) {
     if (worst.size() < max_structure_plots && std::ranges::count(worst, names[row]) == 0)
       worst.push_back(names[row]);
   }
   std::string html;
   for (const Column& column : {Column{"moment", "Bending moment (kN m)"}, Column{"shear", "Shear force (kN)"},
                                Column{"axial", "Axial force (kN)"}}) {
-    const std::vector<double> values = piles.numbers(column.key, 1e-3);
-    Plot plot{fmt::format("Peak {}", column.key), {.label = column.heading, .min = 0}, {"z (m)"}};
+    const std::vector<double> values = piles.numbers(total_prefix(run, '_') + column.key, 1e-3);
+    Plot plot{fmt::format("Peak {}{}", total_prefix(run, ' '), column.key),
+              {.label = column.heading, .min = 0},
+              {"z (m)"}};
     for (const std::string& name : worst) {
       Line& line = plot.lines.emplace_back(Line{name});
       for (std::size_t row = 0; row < names.size(); ++row) {
@@ -113,15 +127,15 @@ std::string linings_html(const Run& run) {
   const std::vector<std::string> names = linings.texts("tunnel");
   const std::vector<double> chainages = linings.numbers("chainage"), angles = linings.numbers("angle");
   std::map<std::string, double> name_to_worst_ring;
-  for (const std::size_t row : ranking(linings.numbers("moment"))) {
+  for (const std::size_t row : ranking(linings.numbers(total_prefix(run, '_') + "moment"))) {
     if (name_to_worst_ring.size() < max_structure_plots)
       name_to_worst_ring.emplace(names[row], chainages[row]);
   }
   std::string html;
   for (const Column& column : {Column{"moment", "Bending moment (kN m/m)"}, Column{"thrust", "Thrust (kN/m)"},
                                Column{"shear", "Shear force (kN/m)"}}) {
-    const std::vector<double> values = linings.numbers(column.key, 1e-3);
-    Plot plot{fmt::format("Peak {}", column.key),
+    const std::vector<double> values = linings.numbers(total_prefix(run, '_') + column.key, 1e-3);
+    Plot plot{fmt::format("Peak {}{}", total_prefix(run, ' '), column.key),
               {.label = "Degrees from the crown", .ticks = {0, 90, 180, 270, 360}, .min = 0, .max = 360},
               {.label = column.heading, .min = 0}};
     for (const auto& [name, chainage] : name_to_worst_ring) {

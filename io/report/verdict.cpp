@@ -65,10 +65,32 @@ std::string checks_html(const Entry& summary) {
       "strain", "Strains",
       fmt::format("The greatest shear strain is {} %. Each material is checked against its model's range.",
                   value("strain.peak", 100)));
+  if (!std::isnan(summary.number("checks.gravity.passed"))) {
+    html += check(
+        "gravity", "Gravity",
+        fmt::format("The base carries {} of {} MN. Before the shaking, the model settles by up to {} mm "
+                    "and rises by up to {} mm, and soil is strained by up to {} %.",
+                    value("gravity.base_reaction", 1e-6), value("gravity.weight", 1e-6),
+                    value("gravity.settlement", 1e3), value("gravity.heave", 1e3),
+                    value("gravity.peak_strain", 100)));
+  }
   html += check("energy", "Energy",
                 fmt::format("The greatest imbalance is {:.2g} of the model's energy.",
                             summary.number("checks.energy.relative_imbalance")));
   return "<ul class=\"checks\">" + html + "</ul>\n";
+}
+
+std::string scope_html(const Run& run) {
+  return fmt::format(
+      "<p class=\"scope\"><b>Scope.</b> The analysis is in {}small strain, with bonded interfaces{} {} "
+      "Motions are "
+      "total, not relative to the base.</p>\n",
+      run.has_sand() ? "" : "total stress and ",
+      run.has_sand() ? ". Sand is undrained, and cannot flow: see Liquefaction." : " and no liquefaction.",
+      run.has_gravity()
+          ? "Structures are in place before they carry any load, and displacements count from the "
+            "end of gravity."
+          : "Stresses exclude self-weight.");
 }
 
 }  // namespace
@@ -86,10 +108,7 @@ std::string warnings_html(const std::vector<std::string>& warnings, std::string_
 
 std::string verdict_html(const Run& run, const std::vector<std::string>& gaps) {
   return ending_html(run.summary) + warnings_html(run.warnings) +
-         warnings_html(gaps, "Left out of this page:") + checks_html(run.summary) +
-         "<p class=\"scope\"><b>Scope.</b> The analysis is in total stress and small strain, with bonded "
-         "interfaces and no liquefaction. Stresses exclude self-weight. A water table only sets the "
-         "confinement for soil curves. Motions are total, not relative to the base.</p>\n";
+         warnings_html(gaps, "Left out of this page:") + checks_html(run.summary) + scope_html(run);
 }
 
 }  // namespace kaname::report

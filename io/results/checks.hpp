@@ -25,4 +25,12 @@ Check check_strain(const parallel::Communicator& comm, const dynamics::Problem& 
 
 Check check_energy(const observers::Energies& last, double relative_imbalance);
 
+/// What the stage of gravity found, and what it took for structures. Collective.
+Check check_gravity(const parallel::Communicator& comm, const cases::Case& input,
+                    const dynamics::Problem& problem);
+
+/// The names of the case's materials that gravity takes for structures, if any element has them. Collective.
+std::vector<std::string> structure_names(const parallel::Communicator& comm, const cases::Case& input,
+                                         const dynamics::Problem& problem);
+
 }  // namespace kaname::results

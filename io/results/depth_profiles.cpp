@@ -3,6 +3,7 @@
 #include "core/file.hpp"
 #include "io/cases/box_buildings.hpp"
 #include "io/results/envelope.hpp"
+#include "io/results/liquefaction.hpp"
 #include "io/results/output.hpp"
 #include "solver/fem/verticals.hpp"
 #include "solver/observers/stress_gauges.hpp"
@@ -85,8 +86,10 @@ class DepthProfiles : public Output {
   void record() override {
     record_motion();
     Rows rows;
-    for (const auto& values : stress_gauges_.read())
-      rows.push_back({equivalent_shear(&values[6], 2), equivalent_shear(values.data(), 1)});
+    for (const auto& values : stress_gauges_.read()) {
+      rows.push_back({equivalent_shear(&values[6], 2), equivalent_shear(values.data(), 1),
+                      std::max(stress_gauges_.pores()[rows.size()].ratio, 0.0)});
+    }
     shears_.raise(rows);
   }
 
@@ -117,23 +120,24 @@ class DepthProfiles : public Output {
   }
 
   std::string table(std::size_t profile) const {
-    std::string text(depth_profiles.beginning);
+    std::string text = std::string(depth_profiles.beginning) + (has_sand_ ? ",peak_ru\n" : "\n");
     const std::size_t first = points_.starts[profile];
     for (std::size_t k = first; k < points_.starts[profile + 1]; ++k) {
       if (!motion_gauges_.is_inside(k)) continue;
-      text +=
-          history_row(std::round(1e6 * (points_.all[first][2] - points_.all[k][2])) / 1e6,
-                      std::array{motions_.at(k, 0), motions_.at(k, 1), shears_.at(k, 0), shears_.at(k, 1)});
+      std::vector peaks{motions_.at(k, 0), motions_.at(k, 1), shears_.at(k, 0), shears_.at(k, 1)};
+      if (has_sand_) peaks.push_back(shears_.at(k, 2));
+      text += history_row(std::round(1e6 * (points_.all[first][2] - points_.all[k][2])) / 1e6, peaks);
     }
     return text;
   }
 
   Run run_;
+  bool has_sand_ = has_sand(run_.simulation.problem());
   ProfilePoints points_;
   dynamics::MotionGauges motion_gauges_;
   observers::StressGauges stress_gauges_;
   Envelope motions_{2};
-  Envelope shears_{2};
+  Envelope shears_{has_sand_ ? 3U : 2U};
 };
 
 }  // namespace

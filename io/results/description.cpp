@@ -11,8 +11,9 @@ namespace {
 
 using keys::Value;
 
-constexpr auto described_tables = std::to_array<std::string_view>(
-    {"motion", "source", "time", "boundary", "damping", "ground", "buildings", "mesh", "material"});
+constexpr auto described_tables =
+    std::to_array<std::string_view>({"motion", "source", "time", "boundary", "damping", "ground", "buildings",
+                                     "mesh", "material", "gravity"});
 
 Json value_json(const Value& value) {
   if (value.kind == Value::Kind::number) return value.number;
@@ -67,10 +68,14 @@ std::vector<materials::Material> materials_in_use(const parallel::Communicator& 
   std::vector<materials::Material> materials;
   for (int m = 0; m < std::ssize(input.materials); ++m) {
     if (is_used[m] == 0) continue;
+    const auto first = std::ssize(materials);
     materials.push_back(problem.materials[m]);
     materials.back().band_of = m;
     std::ranges::copy_if(problem.materials, std::back_inserter(materials),
                          [&](const materials::Material& band) { return band.band_of == m; });
+    if (problem.gravity)
+      std::ranges::stable_sort(materials.begin() + first, materials.end(), {},
+                               &materials::Material::mean_stress);
   }
   return materials;
 }

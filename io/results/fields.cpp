@@ -5,6 +5,7 @@
 #include "io/results/arrays.hpp"
 #include "io/results/checks.hpp"
 #include "io/results/folder.hpp"
+#include "io/results/liquefaction.hpp"
 #include "io/results/snapshots.hpp"
 #include "mesh/city/plane.hpp"
 #include "mesh/topology.hpp"
@@ -42,8 +43,9 @@ void write_sticks(store::File& file, const mesh::Part& part, const std::vector<m
 
 class Fields : public Output {
  public:
-  Fields(const Run& run, const mesh::Structures& structures)
+  Fields(const Run& run, std::vector<Point> receivers, const mesh::Structures& structures)
       : run_(run),
+        receivers_(std::move(receivers)),
         structures_(structures),
         file_(run.comm, run.folder / fields_file, {fields_kind, fields_format_version}),
         surface_(run.simulation.state()),
@@ -106,6 +108,7 @@ class Fields : public Output {
   void commit(Findings& findings) override {
     const observers::PeakMaps maps = peaks_.maps();
     write_peaks(maps);
+    if (has_sand(run_.simulation.problem())) write_liquefaction(maps.shear_strain, findings);
     if (file_.file().contains("difficulty")) volume_grid_.cell_floats.emplace_back("difficulty");
     file_.file().commit();
     run_.comm.on_root([&] {
@@ -117,6 +120,8 @@ class Fields : public Output {
         check_model(run_.comm, run_.input, run_.simulation.problem(), structures_, maps.shear_strain),
         std::back_inserter(findings.checks));
     findings.checks.push_back(check_strain(run_.comm, run_.simulation.problem(), maps.shear_strain));
+    if (run_.input.gravity)
+      findings.checks.push_back(check_gravity(run_.comm, run_.input, run_.simulation.problem()));
   }
 
  private:
@@ -142,7 +147,19 @@ class Fields : public Output {
     }
   }
 
+  void write_liquefaction(std::span<const float> strains, Findings& findings) {
+    const Liquefaction sand(run_.simulation.state(), strains);
+    file_.write(Per::element, volume_grid_.cell_floats.emplace_back("peak_ru"), sand.peak_ratios());
+    file_.file().write(surface_grid_.group + surface_grid_.node_floats.emplace_back("settlement"),
+                       surface_rows_.ordered(sand.settlement_map(surface_.positions)));
+    const std::vector<double> settlements = sand.settlements(receivers_);
+    for (std::size_t k = 0; k < findings.receivers.size(); ++k)
+      findings.receivers[k].figures.emplace_back("settlement", settlements[k]);
+    findings.checks.push_back(sand.check());
+  }
+
   Run run_;
+  std::vector<Point> receivers_;
   mesh::Structures structures_;
   store::GrowingFile file_;
   observers::Surface surface_;
@@ -161,8 +178,9 @@ class Fields : public Output {
 
 }  // namespace
 
-std::unique_ptr<Output> make_fields(const Run& run, const mesh::Structures& structures) {
-  return std::make_unique<Fields>(run, structures);
+std::unique_ptr<Output> make_fields(const Run& run, const std::vector<Point>& receivers,
+                                    const mesh::Structures& structures) {
+  return std::make_unique<Fields>(run, receivers, structures);
 }
 
 }  // namespace kaname::results

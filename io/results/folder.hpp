@@ -36,13 +36,13 @@ inline constexpr std::string_view spectra_header = "period,x,y,z,rotd50,fourier_
 inline constexpr OutputKind receiver_motions{"receivers", motion_header};
 inline constexpr OutputKind receiver_spectra{"spectra", spectra_header};
 inline constexpr OutputKind receiver_stresses{"stresses",
-                                              "time,sxx,syy,szz,sxy,syz,szx,exx,eyy,ezz,gxy,gyz,gzx\n"};
+                                              "time,sxx,syy,szz,sxy,syz,szx,exx,eyy,ezz,gxy,gyz,gzx"};
 inline constexpr OutputKind section_histories{"sections",
                                               "time,axial,shear_1,shear_2,torsion,moment_1,moment_2\n"};
 inline constexpr OutputKind racking_histories{"racking", "time,across,along\n"};
 inline constexpr OutputKind foundation_motions{"foundations", "time,ax,ay,az,rx,ry,rz\n"};
 inline constexpr OutputKind building_demands{"demands", ",1-PFA-0-1,"};
-inline constexpr OutputKind depth_profiles{"profiles", "depth,pga,pgv,peak_strain,peak_stress\n"};
+inline constexpr OutputKind depth_profiles{"profiles", "depth,pga,pgv,peak_strain,peak_stress"};
 
 inline constexpr OutputKind input_motion{"input.csv", motion_header};
 inline constexpr OutputKind input_spectra{"input_spectra.csv", spectra_header};

@@ -26,10 +26,11 @@ Histories::Histories(const parallel::Communicator& comm, const std::filesystem::
                      const OutputKind& kind)
     : comm_(comm), kind_(kind), paths_{folder / kind.name}, texts_(comm, paths_) {}
 
-void Histories::begin() {
+void Histories::begin(std::string_view header_end) {
   comm_.on_root([&] {
     if (!paths_.empty()) make_folder(paths_.front().parent_path());
-    for (std::size_t k = 0; k < paths_.size(); ++k) texts_.append(k, kind_.beginning);
+    for (std::size_t k = 0; k < paths_.size(); ++k)
+      texts_.append(k, std::string(kind_.beginning).append(header_end));
   });
 }
 

@@ -23,7 +23,8 @@ class Histories {
   /// The kind's one file.
   Histories(const parallel::Communicator& comm, const std::filesystem::path& folder, const OutputKind& kind);
 
-  void begin();
+  /// `header_end` follows the kind's beginning.
+  void begin(std::string_view header_end = "");
   /// Each row follows `first`, which is mostly the time.
   void add(double first, const Rows& rows);
   void serialize(store::Archive& archive) { texts_.serialize(archive, std::string(kind_.name)); }

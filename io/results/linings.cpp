@@ -1,10 +1,8 @@
 #include <numbers>
 
 #include "core/file.hpp"
-#include "io/results/envelope.hpp"
 #include "io/results/first_tile.hpp"
-#include "io/results/output.hpp"
-#include "solver/observers/stress_gauges.hpp"
+#include "io/results/member_forces.hpp"
 
 namespace kaname::results {
 namespace {
@@ -114,6 +112,19 @@ struct Rings {
     }
   }
 
+  Rows rows_of(const MemberForces::Values& values) const {
+    Rows rows;
+    for (const LiningRing& ring : all) {
+      for (std::size_t i = 0; i < ring.weights.size(); ++i) {
+        if (i % ring.cuts() == 0) rows.emplace_back(3);
+        const std::size_t cut = ring.first_cut + i % ring.cuts();
+        for (int c = 0; c < 3; ++c)
+          rows.back()[c] += ring.weights[i] / cuts[cut].width * values[cut][c < 2 ? c : 5];
+      }
+    }
+    return rows;
+  }
+
   std::vector<LiningRing> all;
   std::vector<observers::Cut> cuts;
 };
@@ -124,34 +135,18 @@ class Linings : public Output {
       : run_(run),
         tunnels_(structures.tunnels),
         rings_(tunnels_, first_tile_of(run.simulation.problem().part, structures)),
-        gauges_(run.simulation.state(), from_root(run.comm, rings_.cuts)) {}
+        forces_(run, rings_.cuts, {"thrust", "shear", "moment"}, std::bind_front(&Rings::rows_of, &rings_)) {}
 
   std::vector<std::string> files() const override {
     if (rings_.all.empty()) return {};
     return {std::string(linings_table.name)};
   }
 
-  void serialize(store::Archive& archive) override {
-    gauges_.serialize(archive, "linings/relaxed");
-    peaks_.serialize(archive, "linings/peaks");
-  }
+  void serialize(store::Archive& archive) override { forces_.serialize(archive, "linings"); }
 
-  void measure() override { gauges_.measure(); }
+  void measure() override { forces_.measure(); }
 
-  void record() override {
-    const std::vector<observers::StressGauges::Values> values = gauges_.read();
-    Rows rows;
-    for (std::size_t r = 0; !values.empty() && r < rings_.all.size(); ++r) {
-      const LiningRing& ring = rings_.all[r];
-      for (std::size_t i = 0; i < ring.weights.size(); ++i) {
-        if (i % ring.cuts() == 0) rows.emplace_back(3);
-        const std::size_t cut = ring.first_cut + i % ring.cuts();
-        for (int c = 0; c < 3; ++c)
-          rows.back()[c] += ring.weights[i] / rings_.cuts[cut].width * values[cut][c < 2 ? c : 5];
-      }
-    }
-    peaks_.raise(rows);
-  }
+  void record() override { forces_.record(); }
 
   void commit(Findings& /*findings*/) override {
     run_.comm.on_root([&] {
@@ -167,24 +162,20 @@ class Linings : public Output {
     constexpr double most_misfit = 0.02;
     double misfit = 0;
     for (std::size_t cut = ring.first_cut; cut < ring.first_cut + ring.cuts(); ++cut)
-      misfit += std::abs(gauges_.areas()[cut] / (ring.tunnel->lining * rings_.cuts[cut].width) - 1);
+      misfit += std::abs(forces_.areas()[cut] / (ring.tunnel->lining * rings_.cuts[cut].width) - 1);
     const bool is_ring = misfit < most_misfit * static_cast<double>(ring.cuts());
-    const auto peak = [&](int column) { return is_ring ? peaks_.at(entries.size(), column) : NAN; };
     for (int k = 0; k < ring_angles; ++k) {
-      entries.push_back({{{"tunnel", ring.tunnel->name}},
-                         {{"chainage", ring.chainage},
-                          {"angle", 360.0 * k / ring_angles},
-                          {"thrust", peak(0)},
-                          {"shear", peak(1)},
-                          {"moment", peak(2)}}});
+      Entry entry{{{"tunnel", ring.tunnel->name}},
+                  {{"chainage", ring.chainage}, {"angle", 360.0 * k / ring_angles}}};
+      forces_.add_figures(entries.size(), entry, is_ring);
+      entries.push_back(std::move(entry));
     }
   }
 
   Run run_;
   std::vector<mesh::Tunnel> tunnels_;
   Rings rings_;
-  observers::StressGauges gauges_;
-  Envelope peaks_{3};
+  MemberForces forces_;
 };
 
 }  // namespace

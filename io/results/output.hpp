@@ -48,8 +48,9 @@ std::unique_ptr<Output> make_sections(const Run& run, const std::vector<mesh::Tu
 std::unique_ptr<Output> make_piles(const Run& run, const std::vector<mesh::Pile>& piles);
 std::unique_ptr<Output> make_linings(const Run& run, const mesh::Structures& structures);
 std::unique_ptr<Output> make_depth_profiles(const Run& run, const mesh::Structures& structures);
-/// Peak maps and snapshots, and the checks of the model and its strains.
-std::unique_ptr<Output> make_fields(const Run& run, const mesh::Structures& structures);
+/// Peak maps and snapshots, the checks of the model and its strains, and the receivers' settlements.
+std::unique_ptr<Output> make_fields(const Run& run, const std::vector<Point>& receivers,
+                                    const mesh::Structures& structures);
 /// Energies and iterations, and the check of the energy balance.
 std::unique_ptr<Output> make_ledger(const Run& run);
 

@@ -11,8 +11,9 @@ namespace kaname::results {
 /// A file that kaname writes, or a folder of such CSV files. A user may have another of the same name.
 struct OutputKind {
   std::string_view name;
-  std::string_view beginning;  ///< Tells ours from the user's. That of a history is its whole header.
-  std::string_view mark;       ///< Comes soon after a beginning that other programs write too.
+  std::string_view
+      beginning;  ///< Tells ours from the user's. That of a history is its header, or how that starts.
+  std::string_view mark;  ///< Comes soon after a beginning that other programs write too.
 
   /// Of a file in the folder, from the result folder.
   std::string file(std::string_view stem) const {

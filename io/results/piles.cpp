@@ -1,10 +1,8 @@
 #include <numbers>
 
 #include "core/file.hpp"
-#include "io/results/envelope.hpp"
-#include "io/results/output.hpp"
+#include "io/results/member_forces.hpp"
 #include "solver/fem/verticals.hpp"
-#include "solver/observers/stress_gauges.hpp"
 
 namespace kaname::results {
 namespace {
@@ -60,32 +58,31 @@ struct PileLevels {
   std::vector<observers::Cut> cuts;
 };
 
+Rows pile_rows(const MemberForces::Values& values) {
+  Rows rows;
+  rows.reserve(values.size());
+  for (const auto& v : values) rows.push_back({v[0], std::hypot(v[1], v[2]), std::hypot(v[4], v[5])});
+  return rows;
+}
+
 class Piles : public Output {
  public:
   Piles(const Run& run, const std::vector<mesh::Pile>& piles)
       : run_(run),
         piles_(piles),
         levels_(run, piles_),
-        gauges_(run.simulation.state(), from_root(run.comm, levels_.cuts)) {}
+        forces_(run, levels_.cuts, {"axial", "shear", "moment"}, pile_rows) {}
 
   std::vector<std::string> files() const override {
     if (piles_.empty()) return {};
     return {std::string(piles_table.name)};
   }
 
-  void serialize(store::Archive& archive) override {
-    gauges_.serialize(archive, "piles/relaxed");
-    peaks_.serialize(archive, "piles/peaks");
-  }
+  void serialize(store::Archive& archive) override { forces_.serialize(archive, "piles"); }
 
-  void measure() override { gauges_.measure(); }
+  void measure() override { forces_.measure(); }
 
-  void record() override {
-    Rows rows;
-    for (const auto& v : gauges_.read())
-      rows.push_back({v[0], std::hypot(v[1], v[2]), std::hypot(v[4], v[5])});
-    peaks_.raise(rows);
-  }
+  void record() override { forces_.record(); }
 
   void commit(Findings& /*findings*/) override {
     run_.comm.on_root([&] {
@@ -101,23 +98,17 @@ class Piles : public Output {
     const Point& at = levels_.cuts[level].at;
     // A level inside a cap or slab of the pile's own material has no forces of its own.
     const double circle = std::numbers::pi / 4 * pile.diameter * pile.diameter;
-    const bool is_pile = std::abs(gauges_.areas()[level] / circle - 1) < 0.2;
-    const auto peak = [&](int column) { return is_pile ? peaks_.at(level, column) : NAN; };
-    return {{{"pile", pile.name}},
-            {{"x", at[0]},
-             {"y", at[1]},
-             {"z", at[2]},
-             {"depth", pile.head[2] - at[2]},
-             {"axial", peak(0)},
-             {"shear", peak(1)},
-             {"moment", peak(2)}}};
+    const bool is_pile = std::abs(forces_.areas()[level] / circle - 1) < 0.2;
+    Entry entry{{{"pile", pile.name}},
+                {{"x", at[0]}, {"y", at[1]}, {"z", at[2]}, {"depth", pile.head[2] - at[2]}}};
+    forces_.add_figures(level, entry, is_pile);
+    return entry;
   }
 
   Run run_;
   std::vector<mesh::Pile> piles_;
   PileLevels levels_;
-  observers::StressGauges gauges_;
-  Envelope peaks_{3};
+  MemberForces forces_;
 };
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include "io/cases/tables.hpp"
 #include "io/results/cut_spectra.hpp"
 #include "io/results/histories.hpp"
+#include "io/results/liquefaction.hpp"
 #include "io/results/measures.hpp"
 #include "io/results/output.hpp"
 #include "io/text/csv.hpp"
@@ -83,7 +84,7 @@ class Receivers : public Output {
 
   void begin() override {
     motions_.begin();
-    stresses_.begin();
+    stresses_.begin(has_sand_ ? ",ru\n" : "\n");
   }
 
   void serialize(store::Archive& archive) override {
@@ -108,8 +109,13 @@ class Receivers : public Output {
     complete_rows(motions);
     Rows rows;
     for (auto values : stress_gauges_.read()) {
-      if (!stress_gauges_.is_inside(rows.size())) values.fill(NAN);  // In a stick.
-      rows.emplace_back(values.begin(), values.end());
+      const std::size_t k = rows.size();
+      const auto [ratio, push] = stress_gauges_.pores()[k];
+      for (int i = 0; run_.input.gravity && i < 6; ++i)
+        values[i] += stress_gauges_.at_rest()[k][i] - (i < 2 ? push : 0);
+      std::vector<double>& row = rows.emplace_back(values.begin(), values.end());
+      if (has_sand_) row.push_back(ratio);
+      if (!stress_gauges_.is_inside(k)) std::ranges::fill(row, NAN);  // In a stick.
     }
     stresses_.add(run_.simulation.time(), rows);
   }
@@ -187,6 +193,7 @@ class Receivers : public Output {
   }
 
   Run run_;
+  bool has_sand_ = has_sand(run_.simulation.problem());
   std::vector<Point> positions_;
   dynamics::MotionGauges motion_gauges_;
   observers::StressGauges stress_gauges_;

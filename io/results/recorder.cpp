@@ -23,7 +23,7 @@ Recorder::Recorder(Run run, const std::vector<Point>& receivers, const mesh::Str
   if (!structures.tunnels.empty() && run.input.defaults != cases::Defaults::of_0_1)
     outputs_.push_back(make_linings(run, structures));
   if (!run.input.profiles.empty()) outputs_.push_back(make_depth_profiles(run, structures));
-  outputs_.push_back(make_fields(run, structures));
+  outputs_.push_back(make_fields(run, receivers, structures));
   outputs_.push_back(make_ledger(run));
 }
 

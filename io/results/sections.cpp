@@ -1,8 +1,6 @@
 #include "core/file.hpp"
-#include "io/results/envelope.hpp"
 #include "io/results/lining_cuts.hpp"
-#include "io/results/output.hpp"
-#include "solver/observers/stress_gauges.hpp"
+#include "io/results/member_forces.hpp"
 
 namespace kaname::results {
 namespace {
@@ -27,6 +25,15 @@ struct Cuts {
     return sum / static_cast<double>(starts[section + 1] - starts[section]);
   }
 
+  Rows rows_of(const MemberForces::Values& values) const {
+    Rows rows(starts.size() - 1);
+    for (std::size_t section = 0; section < rows.size(); ++section) {
+      for (std::size_t i = 0; i < force_names.size(); ++i)
+        rows[section].push_back(mean(section, [&](std::size_t k) { return values[k][i]; }));
+    }
+    return rows;
+  }
+
   std::vector<observers::Cut> all;
   std::vector<std::size_t> starts{0};
 };
@@ -36,7 +43,8 @@ class Sections : public Output {
   Sections(const Run& run, const std::vector<mesh::Tunnel>& tunnels)
       : run_(run),
         cuts_(run.input, tunnels),
-        gauges_(run.simulation.state(), from_root(run.comm, cuts_.all)),
+        forces_(run, cuts_.all, {force_names.begin(), force_names.end()},
+                std::bind_front(&Cuts::rows_of, &cuts_)),
         files_(run.comm, run.folder, section_histories, stems_of(run.input.sections)) {}
 
   std::vector<std::string> files() const override {
@@ -47,22 +55,12 @@ class Sections : public Output {
 
   void serialize(store::Archive& archive) override {
     files_.serialize(archive);
-    gauges_.serialize(archive, "sections/relaxed");
-    peaks_.serialize(archive, "sections/peaks");
+    forces_.serialize(archive, "sections");
   }
 
-  void measure() override { gauges_.measure(); }
+  void measure() override { forces_.measure(); }
 
-  void record() override {
-    const std::vector<observers::StressGauges::Values> values = gauges_.read();
-    Rows rows(values.empty() ? 0 : run_.input.sections.size());
-    for (std::size_t section = 0; section < rows.size(); ++section) {
-      for (std::size_t i = 0; i < force_names.size(); ++i)
-        rows[section].push_back(cuts_.mean(section, [&](std::size_t k) { return values[k][i]; }));
-    }
-    peaks_.raise(rows);
-    files_.add(run_.simulation.time(), rows);
-  }
+  void record() override { files_.add(run_.simulation.time(), forces_.record()); }
 
   void commit(Findings& findings) override {
     files_.commit();
@@ -79,18 +77,16 @@ class Sections : public Output {
     const Point& at = section.cut.at;
     Entry entry{{{"name", section.name}, {"file", section_histories.file(section.file_stem)}},
                 {{"x", at[0]}, {"y", at[1]}, {"z", at[2]}, {"area", cuts_.mean(k, [&](std::size_t cut) {
-                                                              return gauges_.areas()[cut];
+                                                              return forces_.areas()[cut];
                                                             })}}};
-    for (std::size_t i = 0; i < force_names.size(); ++i)
-      entry.figures.emplace_back(force_names[i], peaks_.at(k, i));
+    forces_.add_figures(k, entry);
     return entry;
   }
 
   Run run_;
   Cuts cuts_;  ///< Only the root's count.
-  observers::StressGauges gauges_;
+  MemberForces forces_;
   Histories files_;
-  Envelope peaks_{force_names.size()};
 };
 
 }  // namespace

@@ -3,8 +3,24 @@
 #include <cmath>
 
 #include "io/cases/materials.hpp"
+#include "solver/materials/sand.hpp"
 
 namespace kaname::results {
+namespace {
+
+void add_sand(const materials::Material& soil, Json& json) {
+  json["saturated"] = soil.sand.is_saturated;
+  json["vertical_stress"] = soil.sand.vertical_stress;
+  json["relative_density"] = materials::relative_density(soil.sand);
+  json["spt_n"] = soil.sand.blow_count;
+  json["cyclic_resistance"] = soil.sand.resistance;
+  for (const double ratio : cyclic_stress_ratios) {
+    json["stress_ratio"].push_back(ratio);
+    json["cycles_to_liquefaction"].push_back(materials::cycles_to_liquefaction(soil, ratio));
+  }
+}
+
+}  // namespace
 
 std::vector<double> curve_strains(int per_decade) {
   std::vector<double> strains(5 * per_decade + 1);
@@ -28,6 +44,7 @@ Json soils_json(const std::vector<materials::Material>& soils) {
     json["shear_modulus"] = soil.shear_modulus();
     json["strength"] = implied_strength(soil, springs);
     json["trusted_strain"] = materials::trusted_strain(soil);
+    if (soil.model == materials::SoilModel::liquefiable) add_sand(soil, json);
     for (const double strain : curve_strains(4)) {
       const materials::Cycle cycle = materials::cycle_of(springs, strain);
       json["strain"].push_back(strain);

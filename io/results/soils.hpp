@@ -8,6 +8,9 @@
 
 namespace kaname::results {
 
+/// Those at which a sand's cycles to liquefaction are given.
+inline constexpr std::array cyclic_stress_ratios{0.08, 0.1, 0.12, 0.147, 0.2, 0.25, 0.3, 0.4};
+
 /// From 1e-6 to 10 %.
 std::vector<double> curve_strains(int per_decade);
 

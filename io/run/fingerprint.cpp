@@ -90,6 +90,7 @@ std::vector<double> numbers_of(const materials::Material& material, cases::Defau
     }
   }
   numbers.resize(numbers_per_material);
+  if (material.liquefies()) numbers.back() = material.sand.resistance;
   return numbers;
 }
 

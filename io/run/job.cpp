@@ -75,7 +75,9 @@ bool Job::set_up() {
   if (!sharing.empty()) summary_.warnings.push_back(sharing);
   options_.warn(summary_.warnings);
 
-  simulation_ = std::make_unique<dynamics::Simulation>(comm_, std::move(problem));
+  store::Archive* resumed = checkpoint_ && checkpoint_->step > 0 ? &checkpoint_->archive : nullptr;
+  if (problem.gravity && resumed == nullptr) options_.tell("Solving for gravity.\n");
+  simulation_ = std::make_unique<dynamics::Simulation>(comm_, std::move(problem), resumed);
   summary_.dofs = 3 * simulation_->node_count();
   summary_.setup_seconds = parallel::now() - began_;
   options_.tell(fmt::format("{}\n{} elements, {} unknowns, {} steps of {} s, preset {}, on {} rank{}\n",

@@ -127,17 +127,7 @@ Loads::Loads(const Model& model)
   source_terms_ = precision::upload(
       "source terms", list_source_terms(model, static_cast<int>(face_points_.size()), node_to_shares));
   pulls_ = precision::Array<Vector>("pulls", face_points_.size() + source_terms_.size());
-  std::vector<int> nodes;
-  std::vector<int> starts{0};
-  std::vector<LoadShare> shares;
-  for (const auto& [node, its_shares] : node_to_shares) {
-    nodes.push_back(node);
-    shares.insert(shares.end(), its_shares.begin(), its_shares.end());
-    starts.push_back(static_cast<int>(shares.size()));
-  }
-  nodes_ = precision::upload("loaded nodes", nodes);
-  share_starts_ = precision::upload("load share starts", starts);
-  shares_ = precision::upload("load shares", shares);
+  shares_ = NodeLists(node_to_shares);
 }
 
 Point Loads::acceleration(int step) const {
@@ -152,7 +142,7 @@ precision::Array<Point> Loads::spare_forces() {
   for (const precision::Array<Point>& forces : forces_) {
     if (forces.use_count() == 1) return forces;
   }
-  return forces_.emplace_back("loads", nodes_.size());
+  return forces_.emplace_back("loads", nodes().size());
 }
 
 Input Loads::next() {
@@ -176,8 +166,8 @@ Input Loads::next() {
       });
 
   const precision::Array<Point> forces = spare_forces();
-  const auto starts = share_starts_;
-  const auto shares = shares_;
+  const auto starts = shares_.starts;
+  const auto shares = shares_.items;
   precision::for_range(
       "nodal loads", 0, static_cast<int>(forces.size()), KOKKOS_LAMBDA(int n) {
         Vector force{};
@@ -185,7 +175,7 @@ Input Loads::next() {
           force = force + pulls(shares(s).pull) * shares(s).weight;
         precision::store(&forces(n), force);
       });
-  return {motion, forces, nodes_};
+  return {motion, forces, nodes()};
 }
 
 }  // namespace kaname::dynamics

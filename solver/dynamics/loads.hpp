@@ -5,6 +5,7 @@
 #include "solver/dynamics/base_motion.hpp"
 #include "solver/dynamics/column.hpp"
 #include "solver/dynamics/model.hpp"
+#include "solver/dynamics/node_lists.hpp"
 #include "solver/fem/probe.hpp"
 
 namespace kaname::dynamics {
@@ -49,7 +50,7 @@ class Loads {
   /// The next step's input. It does not depend on the model's response, and so may run ahead. Collective.
   Input next();
 
-  const precision::Array<int>& nodes() const { return nodes_; }
+  const precision::Array<int>& nodes() const { return shares_.nodes; }
 
  private:
   Point acceleration(int step) const;
@@ -63,9 +64,7 @@ class Loads {
   precision::Array<SourceTerm> source_terms_;
   /// The force of each face point, then of each source term.
   precision::Array<precision::Triple<double>> pulls_;
-  precision::Array<int> nodes_;
-  precision::Array<int> share_starts_;  ///< For each of the nodes.
-  precision::Array<LoadShare> shares_;
+  NodeLists<LoadShare> shares_;
   std::vector<precision::Array<Point>> forces_;  ///< Each is used again once no `Input` holds it.
 };
 

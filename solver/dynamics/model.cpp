@@ -66,13 +66,30 @@ Model::Model(const parallel::Communicator& comm, Problem input, const std::optio
     : problem(std::move(input)),
       laws(problem.materials, problem.choose_law),
       relaxation(problem.band, problem.step),
-      faces(untied_faces(problem)),
+      faces(stage && !stage->has_dashpots ? decltype(faces)() : untied_faces(problem)),
       body(make_body(*this, stage.value_or(shaking(problem)))),
       level(comm, body, fem::Order::quadratic),
       places(body, level) {}
 
 Point Model::base_impedance(int material) const {
   return impedance(problem.halfspace.value_or(problem.materials[material]), 2);
+}
+
+std::vector<Point> Model::nodal_masses() const {
+  const fem::DofMap& dof_map = level.dof_map();
+  std::vector<Point> masses(level.nodes());
+  const auto add = [&](int node, const Point& mass) { masses[node] = masses[node] + mass; };
+  for (std::size_t e = 0; e < body.mesh.elements.size(); ++e) {
+    const double mass =
+        body.moduli[body.mesh.element_to_material[e]].density * mesh::signed_volume(body.mesh.corners(e));
+    for (int n = 0; n < 10; ++n)
+      add(dof_map.nodes_of(e)[n], (n < 4 ? -mass / 20 : mass / 5) * Point{1, 1, 1});
+  }
+  for (const fem::Dashpot& dashpot : body.dashpots) {
+    const std::vector<int> nodes = dof_map.face_nodes(dashpot.element, dashpot.corners);
+    for (int n = 3; n < 6; ++n) add(nodes[n], 1.0 / 3 * dashpot.mass);
+  }
+  return masses;
 }
 
 }  // namespace kaname::dynamics

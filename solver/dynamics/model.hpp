@@ -17,6 +17,9 @@ struct Model {
   /// Of the half-space under a material at the base, along each axis.
   Point base_impedance(int material) const;
 
+  /// This rank's part of the row sums of the mass matrix, along each axis.
+  std::vector<Point> nodal_masses() const;
+
   Problem problem;
   terms::Laws laws;
   materials::Relaxation relaxation;

@@ -5,7 +5,7 @@
 
 #include "core/signal/content.hpp"
 #include "mesh/part.hpp"
-#include "solver/materials/material.hpp"
+#include "solver/dynamics/gravity.hpp"
 #include "solver/multigrid/settings.hpp"
 #include "solver/terms/choice.hpp"
 #include "solver/terms/stick.hpp"
@@ -54,6 +54,7 @@ struct Problem {
   terms::LawChoice choose_law = terms::choose_law;
   std::vector<terms::Stick> sticks;         ///< By building; empty unless some rank has footings.
   std::vector<Point> surface_acceleration;  ///< What `acceleration` was taken down from, if it was.
+  std::optional<Gravity> gravity;
 };
 
 }  // namespace kaname::dynamics

@@ -6,6 +6,8 @@
 #include "parallel/store/archive.hpp"
 #include "solver/dynamics/linear_system.hpp"
 #include "solver/dynamics/sampler.hpp"
+#include "solver/dynamics/settle.hpp"
+#include "solver/dynamics/softening.hpp"
 #include "solver/dynamics/stepper.hpp"
 #include "solver/region/selection.hpp"
 
@@ -31,11 +33,12 @@ Statistics continued(Statistics now, const Statistics& earlier) {
 }  // namespace
 
 struct Simulation::Parts {
-  Parts(const parallel::Communicator& comm, Problem problem)
+  Parts(const parallel::Communicator& comm, Problem problem, const terms::SoilMemory& settled)
       : model(comm, std::move(problem)),
         selection(region::tied_alike(model.level, region::select(comm, model.body, model.problem.solver))),
         solver(model.body, model.level, model.problem.solver, selection.placement),
-        stepper(model, solver),
+        stepper(model, solver, settled),
+        softening(model),
         sampler(stepper.state()),
         node_count(comm.sum(std::int64_t{model.places.dof_map().owned})) {}
 
@@ -43,14 +46,18 @@ struct Simulation::Parts {
   region::Selection selection;
   multigrid::Solver solver;
   Stepper stepper;
+  Softening softening;
   Sampler sampler;
   std::int64_t node_count;
   std::int64_t reductions = 0;
   Statistics restored;
 };
 
-Simulation::Simulation(const parallel::Communicator& comm, Problem problem)
-    : parts_(std::make_unique<Parts>(comm, std::move(problem))) {
+Simulation::Simulation(const parallel::Communicator& comm, Problem problem, store::Archive* resumed) {
+  terms::SoilMemory settled;
+  if (problem.gravity && resumed != nullptr) restore_settled(comm, *resumed, problem);
+  if (problem.gravity && resumed == nullptr) settled = settle(comm, problem);
+  parts_ = std::make_unique<Parts>(comm, std::move(problem), settled);
   parallel::use_huge_pages();
 }
 
@@ -58,6 +65,7 @@ Simulation::~Simulation() = default;
 
 void Simulation::advance() {
   const std::int64_t before = parallel::reductions();
+  parts_->softening.follow(state().solid, parts_->solver, parts_->selection.placement);
   parts_->stepper.advance();
   parts_->reductions += parallel::reductions() - before;
 }
@@ -85,6 +93,9 @@ Statistics Simulation::statistics() const {
 
 void Simulation::serialize(store::Archive& archive) {
   parts_->stepper.serialize(archive);
+  Problem& solved = parts_->model.problem;
+  if (solved.gravity && !archive.restoring())
+    serialize_settled(archive, solved.part, solved.gravity->settled);
   Statistics sums = statistics();
   for (const auto& [name, counter] : counters) {
     if (!archive.restoring() || archive.contains(name)) archive.common(name, sums.*counter);

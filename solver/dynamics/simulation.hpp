@@ -55,8 +55,9 @@ struct LinearSystem {
 /// A model stepping through time. All functions but the plain accessors are collective.
 class Simulation {
  public:
-  /// Throws InputError for a source outside the mesh.
-  Simulation(const parallel::Communicator& comm, Problem problem);
+  /// Solves the stage of gravity, if there is one, or takes it from the checkpoint that will be `resumed`.
+  /// Throws InputError for a source outside the mesh, and SolutionError if the ground gives way.
+  Simulation(const parallel::Communicator& comm, Problem problem, store::Archive* resumed = nullptr);
   ~Simulation();
 
   /// Takes one step. Throws SolutionError on all ranks if it finds no equilibrium, keeping the last state.

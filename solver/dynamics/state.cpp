@@ -20,22 +20,43 @@ struct RateFields {
   Field<double> velocity, acceleration, auxiliary;
 };
 
+/// Sets out to `kept` times itself, plus `added`.
+void add_sums(const precision::Sums<double>& out, double kept, const precision::Sums<double>& added) {
+  precision::for_range(
+      "add sums", 0, out.items(),
+      KOKKOS_LAMBDA(int node) { out.store(node, out.load<1>(node) * kept + added.load<1>(node)); });
+}
+
+/// Sets this rank's part of the springs' force at the end of an increment that is not committed yet.
+void balanced_force(const State& state, const Field<double>& increment,
+                    const precision::Sums<double>& force) {
+  add_sums(force, 0, state.springs.total);
+  const terms::Trial trial{{{increment}, 1}, {}, {{state.stillness}, 1}, false};
+  for (const fem::ElementSet set : {fem::ElementSet::interface, fem::ElementSet::interior})
+    state.solid.add_force(set, trial, {{force}, 1});
+}
+
 }  // namespace
 
-State::State(const Model& model, const Motion& input, int steps_at_once)
+State::State(const Model& model, const Motion& input, int steps_at_once, const terms::SoilMemory& settled)
     : model(model),
       base(model.has_rigid_base() ? input : Motion{}),
       displacement("displacement", model.level.nodes()),
       velocity("velocity", model.level.nodes()),
       acceleration("acceleration", model.level.nodes()),
       auxiliary("auxiliary acceleration", model.level.nodes()),
-      solid(model.level, model.body, model.laws, steps_at_once),
+      solid(model.level, model.body, model.laws, steps_at_once, model.problem.gravity ? &settled : nullptr),
       dashpots(model.level),
+      earth_pressure(model),
       all_terms{model.level, {&dashpots, &solid}},
       springs{.total = {"spring force", model.level.nodes()}} {
   for (int l = 0; l < materials::mechanisms; ++l) {
     springs.feed[l] = {"relaxation feed", model.level.nodes()};
     relaxed[l] = {"relaxed force", model.level.nodes()};
+  }
+  if (std::ranges::any_of(model.problem.materials, &materials::Material::liquefies)) {
+    renewal.emplace("renewed force", model.level.nodes());
+    stillness = {"no acceleration", model.level.nodes()};
   }
   if (!model.problem.sticks.empty())
     all_terms.all.push_back(
@@ -131,7 +152,10 @@ void State::commit(const Field<double>& increment, const Input& input) {
         fields.auxiliary.store(i, rates.auxiliary);
       });
   parallel::count_work(45.0 * u.items(), 9 * u.bytes());
+  if (renewal) balanced_force(*this, increment, *renewal);
   solid.commit(increment, displacement, springs);
+  earth_pressure.add(solid.memory(), springs.total);
+  if (renewal) add_sums(*renewal, -1, springs.total);
   for (int l = 0; l < materials::mechanisms; ++l)
     krylov::combine(relaxed[l], model.relaxation.decay[l], relaxed[l], 1, springs.feed[l]);
   const auto base_before = precision::bit_cast<Triple<double>>(base.acceleration);

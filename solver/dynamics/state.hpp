@@ -1,5 +1,6 @@
 #pragma once
 
+#include "solver/dynamics/earth_pressure.hpp"
 #include "solver/dynamics/loads.hpp"
 #include "solver/terms/dashpots.hpp"
 #include "solver/terms/solid.hpp"
@@ -13,8 +14,8 @@ namespace kaname::dynamics {
 
 /// All that one step hands to the next.
 struct State {
-  /// At rest. Collective.
-  State(const Model& model, const Motion& input, int steps_at_once);
+  /// At rest, with any history that gravity has `settled` the soil to. Collective.
+  State(const Model& model, const Motion& input, int steps_at_once, const terms::SoilMemory& settled = {});
   State(const State&) = delete;
 
   /// Fills in the velocities and total accelerations that go with a trial's increments.
@@ -45,8 +46,13 @@ struct State {
   terms::Solid solid;
   terms::Dashpots dashpots;
   std::optional<terms::Sticks> sticks;  ///< On all ranks or on none.
+  EarthPressure earth_pressure;
   terms::Terms all_terms;
   terms::SpringForces springs;
+  /// Sand softens once a step has found its equilibrium. This rank's part of what that added to
+  /// `springs.total`.
+  std::optional<precision::Sums<double>> renewal;
+  precision::Field<double> stillness;  ///< Zeros, if there is a `renewal`.
   /// This rank's part of the force that each mechanism will have relaxed by the next step's end.
   precision::Field<double> relaxed[materials::mechanisms];
 };

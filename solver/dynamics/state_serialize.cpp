@@ -102,21 +102,23 @@ void serialize_soil(store::Archive& archive, const Model& model, const SoilMemor
   }
 }
 
-void serialize_peak_strains(store::Archive& archive, const Model& model, const SoilMemory& memory) {
-  if (!model.laws.keep_peaks()) return;
-  const std::vector<int>& slot_to_element = model.level.dof_map().slot_to_element;
-  std::vector<float> peaks = precision::download(memory.peaks);
-  std::vector<float> rows(std::size_t{4} * model.level.element_count());
-  const auto for_points = [&](const auto& visit) {
-    for (std::size_t i = 0; i < 4 * slot_to_element.size(); ++i) {
-      const std::int64_t element = slot_to_element[i / 4];
-      if (element >= 0) visit(rows[4 * element + i % 4], peaks[SoilMemory::peak_place(i / 4, i % 4)]);
+/// For an array that has `count` numbers for each slot.
+void serialize_by_slot(store::Archive& archive, const fem::Level& level, const std::string& name,
+                       const precision::Array<float>& array, std::size_t count) {
+  const std::vector<int>& slot_to_element = level.dof_map().slot_to_element;
+  std::vector<float> values = precision::download(array);
+  std::vector<float> rows(count * level.element_count());
+  const auto for_numbers = [&](const auto& visit) {
+    for (std::size_t i = 0; i < count * slot_to_element.size(); ++i) {
+      const std::int64_t element = slot_to_element[i / count];
+      if (element >= 0)
+        visit(rows[count * element + i % count], values[SoilMemory::place(i / count, i % count, count)]);
     }
   };
-  for_points([](float& row, float peak) { row = peak; });
-  archive.rows(Per::element, "state/soil/peak_strain", rows, 4);
-  for_points([](float row, float& peak) { peak = row; });
-  Kokkos::deep_copy(memory.peaks, precision::HostSpan<float>(peaks.data(), peaks.size()));
+  for_numbers([](float& row, float value) { row = value; });
+  archive.rows(Per::element, name, rows, static_cast<int>(count));
+  for_numbers([](float row, float& value) { value = row; });
+  Kokkos::deep_copy(array, precision::HostSpan<float>(values.data(), values.size()));
 }
 
 void serialize_sticks(store::Archive& archive, const Model& model, const terms::Sticks& sticks) {
@@ -153,12 +155,18 @@ void State::serialize(store::Archive& archive) {
     auxiliary.assign(acceleration);
   }
   nodes.serialize_parts("state/spring_force", springs.total);
+  if (renewal) nodes.serialize_parts("state/renewed_force", *renewal);
   for (int l = 0; l < materials::mechanisms; ++l) {
     nodes.serialize_parts(fmt::format("state/mechanism_{}/feed", l), springs.feed[l]);
     nodes.serialize_parts(fmt::format("state/mechanism_{}/relaxed", l), relaxed[l]);
   }
   serialize_soil(archive, model, solid.memory());
-  serialize_peak_strains(archive, model, solid.memory());
+  if (model.laws.keep_peaks())
+    serialize_by_slot(archive, model.level, "state/soil/peak_strain", solid.memory().peaks, 4);
+  if (model.problem.gravity && solid.yields()) {
+    serialize_by_slot(archive, model.level, "state/soil/at_rest", solid.memory().rests,
+                      4 * SoilMemory::rest_floats);
+  }
   solid.count_layers();
   if (sticks) serialize_sticks(archive, model, *sticks);
 }

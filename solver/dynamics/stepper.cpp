@@ -4,6 +4,7 @@
 
 #include "core/error.hpp"
 #include "parallel/store/archive.hpp"
+#include "solver/dynamics/line_search.hpp"
 #include "solver/krylov/norms.hpp"
 
 namespace kaname::dynamics {
@@ -18,12 +19,12 @@ constexpr double finest_for_a_guess = 1e-7;
 
 }  // namespace
 
-Stepper::Stepper(const Model& model, multigrid::Solver& solver)
+Stepper::Stepper(const Model& model, multigrid::Solver& solver, const terms::SoilMemory& settled)
     : model_(model),
       solver_(solver),
       window_(solver.settings().steps_at_once),
       loads_(model),
-      state_(model, loads_.initial(), window_),
+      state_(model, loads_.initial(), window_, settled),
       trial_{allocate<Field<double>>("trial increment", model.level.nodes(), window_),
              allocate<Field<double>>("trial velocity", model.level.nodes(), window_),
              allocate<Field<double>>("trial acceleration", model.level.nodes(), window_)},
@@ -116,7 +117,11 @@ double Stepper::find_equilibrium(double load) {
     }
     if (status != krylov::Status::converged) fail(load, "the linear solver broke down");
     trial_.is_rough = may_be_rough && !is_last && iteration < rough_iterations;
+    const double before = norms_[0];
     move_along_correction(!is_last);
+    if (getenv("NLOG"))
+      printf("  n%d %.2g -> %.2g (lin %.2g) acc %.2g outer %ld\n", iteration, before / load, norms_[0] / load,
+             left[0] / load, accepted / load, (long)solver_.iterations().outer);
   }
   return norms_[0];
 }
@@ -145,24 +150,15 @@ void Stepper::evaluate(bool keep_tangent) {
   norms_ = krylov::norms_of(model_.level.space(), residual_.first(steps));
 }
 
-// The step minimises a convex energy whose slope along the correction is -correction . residual. Where soil
-// unloads, the soft tangent overshoots that minimum, and the slope says by how much.
 void Stepper::move_along_correction(bool keep_tangent) {
-  constexpr int max_cuts = 10;
-  const auto slope = [&] { return -krylov::dot_of(model_.level.space(), correction_[0], residual_[0]); };
   combine(residual_[0], 1, unbalanced_[0], -1, forces_[0]);
-  const double descent = -slope();
-  for (int k = 0; k < window_; ++k) combine(trial_.increment[k], 1, trial_.increment[k], 1, correction_[k]);
-  evaluate(keep_tangent);
-  double length = 1;
-  for (int cut = 0; cut < max_cuts; ++cut) {
-    const double ascent = slope();
-    if (!(ascent > descent / 2)) return;
-    const double shorter = length * std::max(descent / (descent + ascent), 0.25);
-    combine(trial_.increment[0], 1, trial_.increment[0], shorter - length, correction_[0]);
-    length = shorter;
-    evaluate(true);
-  }
+  search_line([&] { return -krylov::dot_of(model_.level.space(), correction_[0], residual_[0]); },
+              [&](double share) {
+                const bool is_cut = share < 0;
+                for (int k = 0; k < (is_cut ? 1 : window_); ++k)
+                  combine(trial_.increment[k], 1, trial_.increment[k], share, correction_[k]);
+                evaluate(keep_tangent || is_cut);
+              });
 }
 
 void Stepper::slide_window() {

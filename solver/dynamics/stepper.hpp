@@ -12,7 +12,7 @@ namespace kaname::dynamics {
 class Stepper {
  public:
   /// Collective.
-  Stepper(const Model& model, multigrid::Solver& solver);
+  Stepper(const Model& model, multigrid::Solver& solver, const terms::SoilMemory& settled = {});
 
   /// Throws SolutionError, leaving the state as it was, if there is no equilibrium. Collective.
   void advance();

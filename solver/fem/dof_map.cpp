@@ -191,6 +191,12 @@ DofMap::DofMap(const parallel::Communicator& comm, const Body& body, Order order
   }
 }
 
+DofMap::DofMap(const parallel::Communicator& comm, const Body& body, DofMap other)
+    : DofMap(std::move(other)) {
+  slot_to_element.clear();
+  fill_slots(body.mesh, find_shared_vertices(comm, body), parallel::host_threads(), *this);
+}
+
 std::vector<int> DofMap::face_nodes(int element, const std::array<std::int32_t, 3>& corners) const {
   const std::span<const int> all = nodes_of(element);
   std::vector<int> face{all[corners[0]], all[corners[1]], all[corners[2]]};

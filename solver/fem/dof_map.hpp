@@ -17,6 +17,8 @@ struct DofMap {
   /// Each of `threads` gets a stretch of the slots and of the nodes. Collective.
   DofMap(const parallel::Communicator& comm, const Body& body, Order order,
          int threads = parallel::host_threads());
+  /// With the nodes of `other`, which is of the same elements in other materials. Collective.
+  DofMap(const parallel::Communicator& comm, const Body& body, DofMap other);
 
   int nodes() const { return static_cast<int>(node_to_vertices.size()); }
   std::span<const int> nodes_of(std::size_t element) const {

@@ -82,9 +82,9 @@ materials::Tensor<double> inverse_of(const materials::Tensor<double>& t) {
 
 }  // namespace
 
-Level::Level(const parallel::Communicator& comm, const Body& body, Order order)
+Level::Level(const parallel::Communicator& comm, const Body& body, DofMap dof_map)
     : comm_(comm),
-      dof_map_(comm, body, order),
+      dof_map_(std::move(dof_map)),
       halo_(comm, dof_map_.shared),
       element_count_(static_cast<int>(body.mesh.elements.size())),
       face_count_(static_cast<int>(body.dashpots.size())),
@@ -93,7 +93,7 @@ Level::Level(const parallel::Communicator& comm, const Body& body, Order order)
   list_elements(body, dof_map_, host);
   list_faces(body, dof_map_, host);
   elements_ = Sweep(host.slot_to_nodes, dof_map_.nodes_each, dof_map_.interface_slots);
-  faces_ = Sweep(host.face_to_nodes, order == Order::linear ? 3 : 6,
+  faces_ = Sweep(host.face_to_nodes, dof_map_.nodes_each == 4 ? 3 : 6,
                  static_cast<int>(host.viscosities.size() / 3));
   face_viscosities_ = {"face viscosities", host.viscosities, 3};
   if (std::ranges::any_of(host.masses, [](double mass) { return mass > 0; }))

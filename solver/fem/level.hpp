@@ -67,7 +67,9 @@ struct ElementData {
 class Level {
  public:
   /// Collective.
-  Level(const parallel::Communicator& comm, const Body& body, Order order);
+  Level(const parallel::Communicator& comm, const Body& body, Order order)
+      : Level(comm, body, DofMap(comm, body, order)) {}
+  Level(const parallel::Communicator& comm, const Body& body, DofMap dof_map);
 
   const parallel::Communicator& comm() const { return comm_; }
   const DofMap& dof_map() const { return dof_map_; }

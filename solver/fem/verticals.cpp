@@ -8,6 +8,26 @@
 #include "solver/fem/locator.hpp"
 
 namespace kaname::fem {
+namespace {
+
+double slack_of(const mesh::Part& part) { return 1e-7 * norm(part.bounds.max - part.bounds.min); }
+
+/// Calls `visit(element, top, bottom)` for this rank's elements on a line; all in the user's coordinates.
+void for_each_on(const mesh::Part& part, const Locator& locator, const mesh::Point2& line,
+                 const auto& visit) {
+  // Inwards, and off the faces and diagonals of a regular grid.
+  const double slack = slack_of(part);
+  double x = line[0] - part.origin[0], y = line[1] - part.origin[1];
+  x += x > slack ? -slack : slack;
+  y += (y > slack ? -slack : slack) * 0.618;
+  for (const int e : locator.near({{x, y, part.bounds.min[2]}, {x, y, part.bounds.max[2]}})) {
+    const std::array<Point, 4> corners = part.mesh.corners(e);
+    const auto [bottom, top] = crossing_of(corners, Shape(corners).gradients, x, y);
+    if (bottom < top) visit(e, part.origin[2] + top, part.origin[2] + bottom);
+  }
+}
+
+}  // namespace
 
 std::array<double, 2> crossing_of(const std::array<Point, 4>& corners, const std::array<Point, 4>& gradients,
                                   double x, double y) {
@@ -30,21 +50,13 @@ std::vector<std::vector<Stretch>> stretches_on(const parallel::Communicator& com
     int line;
     Stretch stretch;
   };
-  const double slack = 1e-7 * norm(part.bounds.max - part.bounds.min);
+  const double slack = slack_of(part);
   const Locator locator(part.mesh);
   parallel::PerRank<Found> mail;
   for (int line = 0; line < lines.size(); ++line) {
-    // Inwards, and off the faces and diagonals of a regular grid.
-    double x = lines[line][0] - part.origin[0], y = lines[line][1] - part.origin[1];
-    x += x > slack ? -slack : slack;
-    y += (y > slack ? -slack : slack) * 0.618;
-    for (const int e : locator.near({{x, y, part.bounds.min[2]}, {x, y, part.bounds.max[2]}})) {
-      const std::array<Point, 4> corners = part.mesh.corners(e);
-      const auto [bottom, top] = crossing_of(corners, Shape(corners).gradients, x, y);
-      if (bottom < top)
-        mail[0].push_back(
-            {line, {part.mesh.element_to_material[e], part.origin[2] + top, part.origin[2] + bottom}});
-    }
+    for_each_on(part, locator, lines[line], [&](int e, double top, double bottom) {
+      mail[0].push_back({line, {part.mesh.element_to_material[e], top, bottom}});
+    });
   }
   std::vector<Found> all = parallel::concatenate(comm.exchange(mail));
   std::ranges::sort(all, std::greater(),
@@ -60,6 +72,19 @@ std::vector<std::vector<Stretch>> stretches_on(const parallel::Communicator& com
     }
   }
   return stretches;
+}
+
+std::vector<double> integrals_below(const parallel::Communicator& comm, const mesh::Part& part,
+                                    std::span<const Point> points, std::span<const double> element_to_value) {
+  const Locator locator(part.mesh);
+  std::vector<double> sums(points.size());
+  for (std::size_t k = 0; k < points.size(); ++k) {
+    for_each_on(part, locator, city::in_plan(points[k]), [&](int e, double top, double bottom) {
+      sums[k] += element_to_value[e] * std::max(std::min(top, points[k][2]) - bottom, 0.0);
+    });
+  }
+  comm.sum(sums);
+  return sums;
 }
 
 void for_each_over(std::span<const mesh::Footing> footings, std::span<const Point> points,

@@ -26,6 +26,11 @@ struct Stretch {
 std::vector<std::vector<Stretch>> stretches_on(const parallel::Communicator& comm, const mesh::Part& part,
                                                std::span<const mesh::Point2> lines);
 
+/// The integral of a value of each element, from each point straight down. All ranks give the same points, in
+/// the user's coordinates. Collective.
+std::vector<double> integrals_below(const parallel::Communicator& comm, const mesh::Part& part,
+                                    std::span<const Point> points, std::span<const double> element_to_value);
+
 /// Calls `visit(footing, point)` for each of the points that lies within a footprint, seen from above.
 void for_each_over(std::span<const mesh::Footing> footings, std::span<const Point> points,
                    const std::function<void(int, int)>& visit);

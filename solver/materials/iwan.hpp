@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "solver/materials/law.hpp"
-#include "solver/materials/springs.hpp"
+#include "solver/materials/slip.hpp"
 
 namespace kaname::materials {
 
@@ -44,15 +43,12 @@ struct Iwan {
                                    const Deviator<V>& total) const {
     Deviator<V> inelastic{};
     for (int s = 0; s < history.depth; ++s) {
-      // Rounding must not leave a spring outside its yield surface, nor the strain beyond its peak.
-      const double radius = springs[s].radius * (1 - History::rounding);
       Deviator<V> strain = history.layer(s) + increment;
-      const V square = square_length(strain);
-      const auto yields = square > radius * radius;
-      if (precision::any(yields)) strain = strain * (yields ? radius / precision::sqrt(square) : 1 - V{});
+      slip_for_good<History>(springs[s], strain);
       inelastic = inelastic + (total - history.keep(s, strain)) * springs[s].looped;
     }
     if (!needs.peak) return inelastic;
+    // Rounding must not leave the strain beyond its peak.
     const V now = (1 + History::rounding) * precision::sqrt(square_length(history.total()));
     history.keep_peak(precision::max(history.peak(), now));
     return inelastic + total * secant_at(history.peak()).loss;
@@ -94,30 +90,6 @@ struct Iwan {
     }
     const V inverse = strengths > 0 ? 1 / peak : V{};
     return {peak, shares - strengths * inverse, strengths * inverse * (inverse * inverse)};
-  }
-
-  /// Strains a spring, returns it to its yield surface, and adds the effect to `change`. False if it yielded
-  /// in no lane.
-  template <bool WithTangent, class V>
-  KANAME_INLINE static bool strain_spring(const Spring& spring, const Deviator<V>& increment,
-                                          Deviator<V>& strain, InelasticStress<V>& change) {
-    const auto radius = static_cast<precision::Scalar<V>>(spring.radius);
-    const auto looped = static_cast<precision::Scalar<V>>(spring.looped);
-    strain = strain + increment;
-    const V square = square_length(strain);
-    const auto yields = square > radius * radius;
-    if (!precision::any(yields)) return false;
-
-    const V inverse_length = yields ? 1 / precision::sqrt(square) : V{};
-    const V kept = yields ? radius * inverse_length : 1 - V{};
-    const V lost = looped - looped * kept;
-    if constexpr (WithTangent) {
-      change.isotropic += lost;
-      change.add_outer(looped * kept * (inverse_length * inverse_length), strain);
-    }
-    change.stress = change.stress + strain * lost;
-    strain = strain * kept;
-    return true;
   }
 
   template <bool WithTangent, class History, class V, int Steps>

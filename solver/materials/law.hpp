@@ -11,8 +11,8 @@
 ///     Deviator<V> commit(history, increment, total);   moves the history on, and gives the inelastic stress
 ///     Response<V> read(history, total);
 ///
-/// `trial` takes its steps one after another, and leaves the history alone. The stress must be the gradient
-/// of a convex energy. A history offers
+/// `trial` takes its steps one after another, and leaves the history alone. Its tangent must be symmetric
+/// and not negative. A history offers
 ///
 ///     total();                  the strain that was committed last; within `commit`, the new one
 ///     depth, layer(s);          the layers from `depth` on are not in use, and stand for `total()`
@@ -25,7 +25,15 @@ struct Needs {
   bool yields = false;  ///< If not, the material is elastic and the law is never called.
   int layers = 0;
   bool peak = false;
+  /// Whether the peak is the share of its effective stress that the point has lost for good. It never falls.
+  bool softens = false;
 };
+
+/// What is left of the shear modulus of a soil that softens, once it has lost that share.
+template <class V>
+KANAME_INLINE V softness(const V& lost) {
+  return (1 - lost) * precision::sqrt(1 - lost);
+}
 
 /// A deviatoric strain in an orthonormal basis, scaled so that its length is the engineering strain of simple
 /// shear; or the stress that works on it, which is G times it where elastic.
@@ -60,8 +68,13 @@ KANAME_INLINE Tensor<V> stress_of(const Deviator<V>& s) {
 }
 
 template <class V>
+KANAME_INLINE V inner(const Deviator<V>& a, const Deviator<V>& b) {
+  return (a[0] * b[0] + a[1] * b[1] + a[2] * b[2]) + (a[3] * b[3] + a[4] * b[4]);
+}
+
+template <class V>
 KANAME_INLINE V square_length(const Deviator<V>& d) {
-  return (d[0] * d[0] + d[1] * d[1] + d[2] * d[2]) + (d[3] * d[3] + d[4] * d[4]);
+  return inner(d, d);
 }
 
 /// By how much yielding lowers the stress at a point below the elastic one, over G0, and the derivative of
@@ -86,7 +99,9 @@ struct InelasticStress {
 template <class V>
 struct Response {
   Deviator<V> inelastic{};
-  V unstored{};  ///< The elastic energy less that which is stored, over G0 / 2.
+  V unstored{};       ///< The elastic energy less that which is stored, over G0 / 2.
+  V pore_pressure{};  ///< The excess, over the effective stress at rest.
+  V peak_pore_pressure{};
 };
 
 /// The place of entry (i, j) in `InelasticStress::directional`.

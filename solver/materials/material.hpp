@@ -6,7 +6,7 @@
 
 namespace kaname::materials {
 
-enum class SoilModel { elastic, ramberg_osgood, darendeli, gqh, table };
+enum class SoilModel { elastic, ramberg_osgood, darendeli, gqh, table, liquefiable };
 
 /// Secant G/G0 at an engineering shear strain.
 struct CurvePoint {
@@ -26,6 +26,16 @@ enum class Hysteresis { masing, reduced };
 /// The most yielding springs that a soil may have.
 inline constexpr int max_springs = 64;
 
+/// What a liquefiable soil has beside its speeds.
+struct Sand {
+  double blow_count = 0;  ///< (N1)60cs.
+  /// The cyclic stress ratio that liquefies it in 15 cycles. Once it is confined, always set.
+  double resistance = 0;
+  double vertical_stress = 0;  ///< Effective, Pa.
+  bool is_saturated = false;   ///< If not, it has no pore pressure.
+  double contraction = 0;      ///< How fast it loses effective stress, as fitted to `resistance`.
+};
+
 struct Material {
   std::string name;
   double vs = 0;  ///< At the damping band's reference frequency, like `vp`.
@@ -43,10 +53,12 @@ struct Material {
   Hysteresis hysteresis = Hysteresis::masing;
   double mean_stress = 0;  ///< The confinement, Pa, that the values above were derived from, if any.
   int band_of = -1;        ///< For a soil's second and further bands of depth, the number of its first.
+  Sand sand;
 
   double shear_modulus() const { return density * vs * vs; }
   double bulk_modulus() const { return density * (vp * vp - 4 * vs * vs / 3); }
   bool yields() const { return model != SoilModel::elastic; }
+  bool liquefies() const { return model == SoilModel::liquefiable && sand.is_saturated; }
   bool has_reduced_loops() const { return yields() && hysteresis == Hysteresis::reduced; }
 };
 

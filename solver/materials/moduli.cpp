@@ -58,7 +58,6 @@ double Relaxation::unrelaxed(const std::array<double, mechanisms>& weights) cons
 }
 
 Moduli step_moduli(const Material& material, const Relaxation& relaxation, double mass_weight) {
-  constexpr double bulk_cap = 5;
   const std::array<double, mechanisms> y = relaxation.weights(material.damping);
   double within_step = 1;
   for (int l = 0; l < mechanisms; ++l) within_step -= y[l] * relaxation.gain[l];

@@ -30,6 +30,9 @@ struct Relaxation {
   std::array<double, mechanisms> gain{};
 };
 
+/// The most that `Moduli::varying_bulk` may be, over the shear modulus.
+inline constexpr double bulk_cap = 5;
+
 /// A material as one time step sees it.
 struct Moduli {
   double shear = 0;

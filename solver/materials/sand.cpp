@@ -10,6 +10,7 @@ namespace kaname::materials {
 namespace {
 
 constexpr double densest_blow_count = 46;
+constexpr double liquefied_strain = 0.03;
 
 double resistance_of_blow_count(double n) {
   return std::exp(n / 14.1 + std::pow(n / 126, 2) - std::pow(n / 23.6, 3) + std::pow(n / 25.4, 4) - 2.8);
@@ -31,7 +32,7 @@ struct Specimen {
   double peak() const { return loss; }
   void keep_peak(double value) const { loss = value; }
 
-  mutable Strain layers[sand_springs + 1]{};
+  mutable Strain layers[sand_springs + 2]{};
   mutable double loss = 0;
 };
 
@@ -42,14 +43,27 @@ double cycles_within(const Material& material, double stress_ratio, double most)
   const Specimen specimen;
   double strain = 0;
   double stress = 0;
+  double peak = 0;
   for (int half = 0; half < 2 * most; ++half) {
     const double sign = half % 2 == 0 ? 1 : -1;
-    while (sign * stress < amplitude) {
-      const double step = sign * (amplitude + std::abs(strain)) / 20;
-      strain += step;
-      stress = strain - law.commit(specimen, Specimen::Strain{step}, Specimen::Strain{strain})[0];
-      if (std::abs(strain) > 0.03) return 0.25 + half / 2.0;
+    for (bool has_turned = false; !has_turned && std::abs(strain) < 10 * liquefied_strain;) {
+      Specimen::Strain steps[1] = {{sign * (amplitude + std::abs(strain)) / 12}};
+      // The last step is cut back until it ends at the amplitude.
+      for (int cut = 0; cut < 4; ++cut) {
+        InelasticStress<double> changes[1];
+        law.trial<false>(specimen, steps, changes);
+        const double rise = sign * (steps[0][0] - changes[0].stress[0]), wanted = amplitude - sign * stress;
+        if (rise <= 1.02 * wanted) break;
+        steps[0][0] *= std::max(wanted, 0.0) / rise;
+      }
+      strain += steps[0][0];
+      stress = strain - law.commit(specimen, steps[0], Specimen::Strain{strain})[0];
+      has_turned = sign * stress > 0.995 * amplitude;
     }
+    if (std::abs(strain) > liquefied_strain)
+      return std::max(0.25 + (half - (std::abs(strain) - liquefied_strain) / (std::abs(strain) - peak)) / 2,
+                      0.25);
+    peak = std::max(peak, std::abs(strain));
   }
   return std::numeric_limits<double>::infinity();
 }
@@ -76,13 +90,13 @@ void calibrate(Material& material) {
   Sand& sand = material.sand;
   if (sand.resistance == 0)
     sand.resistance = resistance_of_blow_count(sand.blow_count) * overburden_factor(sand);
-  material.strength = 0.5878 * material.mean_stress;
+  material.strength = 0.7 * material.mean_stress;
   material.springs = sand_springs;
-  double low = 1e-2;
-  double high = 1e5;
+  double low = 1e-3;
+  double high = 1e3;
   for (int i = 0; i < 14; ++i) {
-    sand.work = std::sqrt(low * high);
-    (cycles_within(material, sand.resistance, 15) > 15 ? high : low) = sand.work;
+    sand.contraction = std::sqrt(low * high);
+    (cycles_within(material, sand.resistance, 16) > 15 ? low : high) = sand.contraction;
   }
 }
 
@@ -96,11 +110,11 @@ double reconsolidation_strain(const Sand& sand, double peak_strain) {
 
 std::vector<Spring> hyperbola_springs(double reference_strain) {
   std::vector<Spring> springs;
-  double x = 0.04;
+  double x = 0.06;
   double stress = x;
   double before = 1;
   for (int s = 0; s < sand_springs; ++s) {
-    const double next = 2.6 * x;
+    const double next = 2.7 * x;
     const double after = s + 1 < sand_springs ? (next / (1 + next) - stress) / (next - x) : 0;
     springs.push_back({before - after, x * reference_strain});
     before = after;
@@ -113,8 +127,23 @@ std::vector<Spring> hyperbola_springs(double reference_strain) {
 SandLaw::SandLaw(const Material& material)
     : is_saturated(material.sand.is_saturated),
       reference(material.strength / material.shear_modulus()),
-      per_work(1 / material.sand.work) {
+      contraction(material.sand.contraction) {
+  const Sand& sand = material.sand;
+  const double denser = relative_density(sand) - 0.55;
+  dilation_slope = 75 * std::exp(2.5 * denser);
+  rebound_slope = 4 * dilation_slope;
+  const double mobile_cycles = 1.4 * std::exp(2 * denser);
+  slack_growth =
+      liquefied_strain * material.strength / (2 * mobile_cycles * sand.resistance * sand.vertical_stress);
+
+  // Wear is the path of the friction, weighed by a power of the share of the springs that slip along it.
   std::ranges::copy(hyperbola_springs(1), springs);
+  const auto wear = [](double slipping, int power) { return (1 - slipping) * std::pow(slipping, power); };
+  double slipping = 0;
+  for (int s = 0; s < sand_springs; slipping += springs[s++].share) {
+    early_wear[s] = 3.3 * (wear(slipping + springs[s].share, 1) - wear(slipping, 1));
+    late_wear[s] = 1.1 * (wear(slipping + springs[s].share, 8) - wear(slipping, 8));
+  }
 }
 
 }  // namespace kaname::materials

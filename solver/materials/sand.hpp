@@ -7,7 +7,9 @@
 /// What follows from a liquefiable soil's blow count, after Idriss and Boulanger (2008).
 namespace kaname::materials {
 
-inline constexpr int sand_springs = 10;
+inline constexpr int sand_springs = 8;
+/// What liquefied sand keeps of its effective stress.
+inline constexpr double least_effective_share = 0.035;
 
 /// (N1)60cs at a relative density between 0 and 1.
 double blow_count_of_density(double relative_density);
@@ -17,7 +19,7 @@ double relative_density(const Sand& sand);
 double blow_count_of_resistance(double resistance);
 
 /// Sets a confined sand's strength and springs, and its resistance unless that was measured. Then fits its
-/// work, so that it liquefies in 15 cycles at that stress ratio.
+/// contraction, so that it liquefies in 15 cycles at that stress ratio.
 void calibrate(Material& material);
 
 /// The cycles of undrained simple shear that strain a calibrated sand by 3 %, as if it were saturated. The

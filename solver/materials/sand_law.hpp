@@ -1,12 +1,16 @@
 #pragma once
 
-#include "solver/materials/law.hpp"
 #include "solver/materials/sand.hpp"
+#include "solver/materials/slip.hpp"
 
 namespace kaname::materials {
 
-/// Undrained sand: springs whose stress and strain are scaled by Iai's liquefaction front. A layer is one
-/// spring's elastic strain over the unit of strain, and the last layer holds the scalars of `Slot`.
+/// Undrained sand, as friction and dilation in parallel. A step minimises a convex energy, since what softens
+/// them changes only when it is committed.
+///
+/// Friction is that of springs, whose strength falls with the share of effective stress that is left. Their
+/// layers are strains over the hyperbola's reference strain. Dilation is an effective stress that comes back
+/// once the strain has taken up a slack, and resists along the strain.
 struct SandLaw {
   SandLaw() = default;
   explicit SandLaw(const Material& material);
@@ -19,179 +23,174 @@ struct SandLaw {
   template <bool WithTangent, class History, class V, int Steps>
   KANAME_INLINE void trial(const History& history, const Deviator<V> (&increments)[Steps],
                            InelasticStress<V> (&changes)[Steps]) const {
-    using Real = precision::Scalar<V>;
-    const Front<V> front = front_of(history.layer(sand_springs), history.peak());
-    Deviator<V> h{};
+    const V lost = history.peak();
+    const V stiffness = softness(lost), per_unit = per_unit_at(lost);
     InelasticStress<V> slips[Steps];
     for (int s = 0; s < sand_springs; ++s) {
       Deviator<V> strain = history.layer(s);
-      h = h + strain * Real(springs[s].share);
       KANAME_UNROLL
       for (int k = 0; k < Steps; ++k)
-        strain_spring<WithTangent>(springs[s], increments[k] * front.per_unit, strain, slips[k]);
+        strain_spring<WithTangent>(springs[s], increments[k] * per_unit, strain, slips[k]);
     }
-    V last = scale_at(front, square_length(h)).value;
     for (int k = 0; k < Steps; ++k) {
-      const Deviator<V> dh = increments[k] * front.per_unit - slips[k].stress;
-      const Deviator<V> next = h + dh;
-      const V square = square_length(next);
-      const Scale<V> a = scale_at(front, square);
       changes[k].stress =
-          changes[k].stress + (increments[k] - (dh * a.value + h * (a.value - last)) * Real(reference));
+          changes[k].stress + increments[k] * (1 - stiffness) + slips[k].stress * (stiffness / per_unit);
       if constexpr (WithTangent) {
-        const V unit = Real(reference) * front.per_unit;
-        V along = (1 - slips[k].isotropic) * square;
-        int entry = 0;
+        changes[k].isotropic += 1 - stiffness * (1 - slips[k].isotropic);
         KANAME_UNROLL
-        for (int i = 0; i < 5; ++i) {
-          KANAME_UNROLL
-          for (int j = i; j < 5; ++j, ++entry) {
-            along -= Real(i == j ? 1 : 2) * slips[k].directional[entry] * next[i] * next[j];
-            changes[k].directional[entry] += unit * a.value * slips[k].directional[entry];
-          }
-        }
-        changes[k].isotropic += 1 - unit * a.value * (1 - slips[k].isotropic);
-        changes[k].add_outer(a.slope > 0 ? -unit * a.slope * along / (square * precision::sqrt(square)) : V{},
-                             next);
+        for (int i = 0; i < 15; ++i) changes[k].directional[i] += stiffness * slips[k].directional[i];
       }
-      h = next;
-      last = a.value;
     }
+    if (is_saturated) dilate<WithTangent>(history, increments, changes);
   }
 
   template <class History, class V>
   KANAME_INLINE Deviator<V> commit(const History& history, const Deviator<V>& increment,
                                    const Deviator<V>& total) const {
-    Deviator<V> state = history.layer(sand_springs);
-    Front<V> front = front_of(state, history.peak());
-    const Deviator<V> dx = increment * front.per_unit;
-    Deviator<V> before{};
-    Deviator<V> h{};
+    const Deviator<V> move = increment * per_unit_at(history.peak());
+    Deviator<V> friction{};
+    V early{}, late{};
     for (int s = 0; s < sand_springs; ++s) {
-      const double radius = springs[s].radius * (1 - History::rounding);
-      Deviator<V> strain = history.layer(s);
-      before = before + strain * springs[s].share;
-      strain = strain + dx;
-      const V square = square_length(strain);
-      const auto yields = square > radius * radius;
-      if (precision::any(yields)) strain = strain * (yields ? radius / precision::sqrt(square) : 1 - V{});
-      h = h + history.keep(s, strain) * springs[s].share;
+      Deviator<V> strain = history.layer(s) + move;
+      const V slip = slip_for_good<History>(springs[s], strain);
+      early += early_wear[s] * slip;
+      late += late_wear[s] * slip;
+      friction = friction + history.keep(s, strain) * springs[s].share;
     }
-    const V square = square_length(h);
-    if (is_saturated) {
-      const V a = scale_at(front, square).value;
-      const V z = 1 - a * precision::sqrt(square) / precision::max(a - front.shift, 0.4 - V{});
-      const V weight = precision::max(V{}, -precision::max(z / (0.67 * transformation - 1), -1 - V{}));
-      const V done = precision::abs(dot(before + h, dx)) - 1.3 * precision::abs(dot(before + h, h - before));
-      state[work] += weight * a * precision::max(done, V{}) * per_work / (front.per_unit * reference);
-      history.keep_peak(precision::make_lanes<V>([&](int l) {
-        const double w = precision::lane(state[work], l);
-        return w < 1 ? 0.6 * std::pow(w, 0.7) : 0.995 - 0.395 * std::pow(w, -1.3);
-      }));
-      front = front_of(state, history.peak());
-      state[peak_pressure] =
-          precision::max(state[peak_pressure], 1 + front.shift - scale_at(front, square).value);
-      history.keep(sand_springs, state);
-    }
-    return total - h * (reference * scale_at(front, square).value);
+    if (is_saturated) contract(history, increment, precision::max(early, V{}), precision::max(late, V{}));
+    return total - stress_with(history, friction);
   }
 
   template <class History, class V>
   KANAME_INLINE Response<V> read(const History& history, const Deviator<V>& total) const {
-    const Deviator<V> state = history.layer(sand_springs);
-    const Front<V> front = front_of(state, history.peak());
-    Deviator<V> h{};
+    const Deviator<V> state = history.layer(scalars);
+    const V lost = history.peak();
+    Deviator<V> friction{};
     V stored{};
     for (int s = 0; s < sand_springs; ++s) {
       const Deviator<V> strain = history.layer(s);
-      h = h + strain * springs[s].share;
+      friction = friction + strain * springs[s].share;
       stored += springs[s].share * square_length(strain);
     }
-    const V a = scale_at(front, square_length(h)).value;
-    return {total - h * (reference * a), square_length(total) - reference * a * stored / front.per_unit,
-            1 + front.shift - a, state[peak_pressure]};
+    stored = stored * (1 - lost) / per_unit_at(lost) + state[dilation] * state[dilation] / rebound_slope;
+    return {total - stress_with(history, friction), square_length(total) - reference * stored,
+            lost - state[dilation], state[peak_pressure]};
   }
 
-  template <class History>
-  KANAME_INLINE void hold(const History& history) const {
-    auto state = history.layer(sand_springs);
-    decltype(state) h{};
-    for (int s = 0; s < sand_springs; ++s) h = h + history.layer(s) * springs[s].share;
-    state[held] = scale_at(front_of(state, history.peak()), square_length(h)).value - 1;
-    history.keep(sand_springs, state);
-  }
-
-  Needs needs{true, sand_springs + 1, true, true};
+  Needs needs{true, sand_springs + 2, true, true};
   bool is_saturated = false;
   double reference = 1;  ///< The strength over G0.
-  double per_work = 0;
+  double contraction = 0;
+  double dilation_slope = 0;  ///< Of the effective stress that comes back, over that at rest, by the strain.
+  double rebound_slope = 1;   ///< Likewise as it goes again.
+  double slack_growth = 0;    ///< For each such effective stress that has gone.
   Spring springs[sand_springs];
+  /// The weights of the springs' slips in the two ways of losing effective stress.
+  double early_wear[sand_springs]{};
+  double late_wear[sand_springs]{};
 
  private:
-  enum Slot { work, peak_pressure, held };
-  static constexpr double transformation = 0.7987;
+  /// After the springs'. The first is the strain since the sand was last drained.
+  enum Layer { undrained = sand_springs, scalars };
+  enum Scalar { dilation, added_slack, peak_pressure };
 
   template <class V>
-  struct Front {
-    V level;
-    V shift;
-    V per_unit;
-    V base;
-  };
-
-  template <class V>
-  struct Scale {
+  struct Dilation {
     V value;
     V slope;
   };
 
   template <class V>
-  KANAME_INLINE static V dot(const Deviator<V>& a, const Deviator<V>& b) {
-    return (a[0] * b[0] + a[1] * b[1] + a[2] * b[2]) + (a[3] * b[3] + a[4] * b[4]);
+  KANAME_INLINE V per_unit_at(const V& lost) const {
+    return precision::Scalar<V>(1 / reference) * precision::sqrt(1 - lost);
   }
 
   template <class V>
-  KANAME_INLINE Front<V> front_of(const Deviator<V>& state, const V& loss) const {
+  KANAME_INLINE static V inverse_or_zero(const V& length) {
+    return length > precision::Scalar<V>(first_slack / 2) ? 1 / length : V{};
+  }
+
+  template <class History, class V>
+  KANAME_INLINE Deviator<V> stress_with(const History& history, const Deviator<V>& friction) const {
+    const Deviator<V> strain = history.layer(undrained);
+    const V secant =
+        history.layer(scalars)[dilation] * inverse_or_zero(precision::sqrt(square_length(strain)));
+    return (friction * (1 - history.peak()) + strain * secant) * reference;
+  }
+
+  /// What first loading gives at this length of strain. It starts level, at the end of the slack.
+  template <class V>
+  KANAME_INLINE Dilation<V> most_dilation(const Deviator<V>& state, const V& length) const {
     using Real = precision::Scalar<V>;
-    const V below = precision::max(loss - Real(0.6), V{});
-    return {1 - loss, Real(1 - transformation) * below, (1 - Real(2.5) * below) * Real(1 / reference),
-            1 / (1 + state[held])};
+    const V slack = Real(first_slack) + state[added_slack];
+    const V taut = precision::max(length - slack, V{});
+    const V share = taut / (taut + slack);
+    return {Real(dilation_slope) * taut * share, Real(dilation_slope) * share * (2 - share)};
   }
 
   template <class V>
-  KANAME_INLINE Scale<V> scale_at(const Front<V>& front, const V& square) const {
-    using Real = precision::Scalar<V>;
-    if (!is_saturated) return {1 - V{}, V{}};
-    const V c = Real(0.33 * transformation) * front.base * front.level;
-    const V j = Real(0.67 * transformation) * front.base * front.level;
-    const V b = front.base * front.level - c + front.shift;
-    const auto is_capped = square > Real(0.98 * 0.98);
-    const V q = is_capped ? Real(0.98) - V{} : precision::sqrt(square);
-    const V root = precision::sqrt((b * q - j) * (b * q - j) + c * c * (1 - q * q));
-    const V a = (b - j * q + root) / (1 - q * q);
-    const auto dilates = q * (b + c) > j;
-    return {dilates ? a : b + c, is_capped ? V{} : dilates ? a * (a * q - j) / root : V{}};
+  KANAME_INLINE Dilation<V> dilation_after(const Deviator<V>& state, const V& before, const V& length) const {
+    const V rebound = precision::Scalar<V>(rebound_slope) - V{};
+    const V elastic = state[dilation] + rebound * (length - before);
+    const Dilation<V> most = most_dilation(state, length);
+    return {elastic > most.value ? most.value : precision::max(elastic, V{}), elastic > most.value
+                                                                                  ? most.slope
+                                                                              : elastic > 0 ? rebound
+                                                                                            : V{}};
   }
 
-  template <bool WithTangent, class V>
-  KANAME_INLINE static void strain_spring(const Spring& spring, const Deviator<V>& increment,
-                                          Deviator<V>& strain, InelasticStress<V>& slip) {
-    const auto radius = static_cast<precision::Scalar<V>>(spring.radius);
-    const auto share = static_cast<precision::Scalar<V>>(spring.share);
-    strain = strain + increment;
-    const V square = square_length(strain);
-    const auto yields = square > radius * radius;
-    if (!precision::any(yields)) return;
-    const V inverse_length = yields ? 1 / precision::sqrt(square) : V{};
-    const V kept = yields ? radius * inverse_length : 1 - V{};
-    const V lost = share - share * kept;
-    if constexpr (WithTangent) {
-      slip.isotropic += lost;
-      slip.add_outer(share * kept * (inverse_length * inverse_length), strain);
+  template <bool WithTangent, class History, class V, int Steps>
+  KANAME_INLINE void dilate(const History& history, const Deviator<V> (&increments)[Steps],
+                            InelasticStress<V> (&changes)[Steps]) const {
+    const auto scale = static_cast<precision::Scalar<V>>(reference);
+    Deviator<V> state = history.layer(scalars);
+    Deviator<V> strain = history.layer(undrained);
+    V length = precision::sqrt(square_length(strain));
+    V secant = scale * state[dilation] * inverse_or_zero(length);
+    for (int k = 0; k < Steps; ++k) {
+      const V last_length = length, last_secant = secant;
+      strain = strain + increments[k];
+      length = precision::sqrt(square_length(strain));
+      const Dilation<V> now = dilation_after(state, last_length, length);
+      const V inverse = inverse_or_zero(length);
+      state[dilation] = now.value;
+      secant = scale * now.value * inverse;
+      changes[k].stress = changes[k].stress - (increments[k] * last_secant + strain * (secant - last_secant));
+      if constexpr (WithTangent) {
+        changes[k].isotropic -= secant;
+        changes[k].add_outer((secant - scale * now.slope) * (inverse * inverse), strain);
+      }
     }
-    slip.stress = slip.stress + strain * lost;
-    strain = strain * kept;
   }
+
+  /// Moves the dilation on, and takes effective stress for the springs' wear and for what has rebounded.
+  template <class History, class V>
+  KANAME_INLINE void contract(const History& history, const Deviator<V>& increment, const V& early,
+                              const V& late) const {
+    Deviator<V> state = history.layer(scalars);
+    const Deviator<V> strain = history.layer(undrained);
+    const V before = precision::sqrt(square_length(strain));
+    const V length = precision::sqrt(square_length(history.keep(undrained, strain + increment)));
+    const V was = state[dilation], now = dilation_after(state, before, length).value;
+    // A whole rebound counts once, and a ripple on a steady load hardly at all.
+    const V most = precision::max(most_dilation(state, before).value, was);
+    const V rebound = now < was ? (was - now) * (2 - (was + now) / most) : V{};
+    state[added_slack] += slack_growth * rebound;
+    state[dilation] = -precision::max(-now, -most_dilation(state, length).value);
+
+    const V lost = history.peak();
+    const V fresh = precision::max(1 - lost * (1 / early_loss), V{});
+    const V rate =
+        contraction * (early * fresh * fresh + late / (late_offset + 1 - lost) + rebound_wear * rebound);
+    history.keep_peak(lost + (1 - least_effective_share - lost) * rate / (1 + rate));
+    state[peak_pressure] = precision::max(state[peak_pressure], history.peak() - state[dilation]);
+    history.keep(scalars, state);
+  }
+
+  static constexpr double first_slack = 0.001;
+  static constexpr double early_loss = 0.36;
+  static constexpr double late_offset = 0.1;
+  static constexpr double rebound_wear = 1.7;
 };
 
 }  // namespace kaname::materials

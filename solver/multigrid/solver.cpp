@@ -51,7 +51,18 @@ Solver::~Solver() = default;
 
 void Solver::make_method() {
   method_.reset();
-  method_ = std::make_unique<Method>(fine_, hierarchy_.get(), settings_);
+  method_ = std::make_unique<Method>(followed_ ? *followed_ : fine_, hierarchy_.get(), settings_);
+}
+
+void Solver::follow(const fem::Body& body, const Placement& placement) {
+  method_.reset();
+  hierarchy_.reset();
+  followed_.reset();
+  followed_ =
+      std::make_unique<fem::Level>(fine_.comm(), body, fem::DofMap(fine_.comm(), body, fine_.dof_map()));
+  if (settings_.design != Design::jacobi)
+    hierarchy_ = std::make_unique<Hierarchy>(body, *followed_, settings_, placement);
+  make_method();
 }
 
 Status Solver::solve(const krylov::Operator& matrix, const precision::MultiVector& r,

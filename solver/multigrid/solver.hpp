@@ -30,6 +30,9 @@ class Solver {
                        krylov::ColumnNumbers& norms, const precision::MultiVector& x, double target,
                        std::int64_t max_iterations);
 
+  /// Builds the preconditioner anew for a body that has the same elements in other materials. Collective.
+  void follow(const fem::Body& body, const Placement& placement);
+
   const Settings& settings() const { return settings_; }
   const krylov::Iterations& iterations() const { return iterations_; }
   int fallbacks() const { return fallbacks_; }
@@ -39,6 +42,7 @@ class Solver {
   void make_method();
 
   const fem::Level& fine_;
+  std::unique_ptr<fem::Level> followed_;  ///< Stands for `fine_` in the preconditioner.
   Settings settings_;
   std::unique_ptr<Hierarchy> hierarchy_;
   std::unique_ptr<Method> method_;

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <limits>
+#include <map>
 #include <numeric>
 
+#include "parallel/numbering.hpp"
 #include "solver/fem/body.hpp"
 #include "solver/fem/locator.hpp"
 
@@ -266,9 +268,71 @@ void add_element(const CutElement& element, double side, double density, const C
   }
 }
 
-CutWeights weigh_as_given(const parallel::Communicator& comm, const mesh::Mesh& mesh,
+/// The face of an element that is opposite a corner, for one cut.
+struct CutFace {
+  CutFace() = default;
+  CutFace(const mesh::Part& part, int cut, int element, int opposite)
+      : material(part.mesh.element_to_material[element]) {
+    key[0] = cut;
+    for (int k = 1; k < 4; ++k) key[k] = part.vertex_ids[part.mesh.elements[element][(opposite + k) % 4]];
+    std::sort(key.begin() + 1, key.end());
+  }
+
+  std::array<std::int64_t, 4> key{};
+  int material = 0;
+};
+
+/// The faces of all ranks' terms that no two of a rank's share, by their keys.
+std::vector<CutFace> outer_faces(const parallel::Communicator& comm, const mesh::Part& part,
+                                 const std::vector<CutTerm>& terms) {
+  std::map<decltype(CutFace::key), std::optional<CutFace>> key_to_face;
+  for (std::size_t t = 0; t < terms.size(); ++t) {
+    if (t > 0 && terms[t - 1].cut == terms[t].cut && terms[t - 1].element == terms[t].element) continue;
+    for (int v = 0; v < 4; ++v) {
+      const CutFace face(part, terms[t].cut, terms[t].element, v);
+      if (const auto [place, is_new] = key_to_face.emplace(face.key, face); !is_new) place->second.reset();
+    }
+  }
+  parallel::PerRank<CutFace> mail;
+  for (const auto& [key, face] : key_to_face) {
+    if (face) mail[0].push_back(*face);
+  }
+  std::vector<CutFace> faces = parallel::concatenate(comm.exchange(mail));
+  std::ranges::sort(faces, {}, &CutFace::key);
+  comm.broadcast(faces);
+  return faces;
+}
+
+/// The traction comes from the ground's side, where stress is smooth.
+void add_ground(const parallel::Communicator& comm, const mesh::Part& part, const fem::Locator& locator,
+                std::vector<Cut> cuts, const std::vector<double>& sides, std::vector<CutTerm>& terms) {
+  const std::vector<CutFace> faces = outer_faces(comm, part, terms);
+  for (Cut& cut : cuts) cut.material = -1;
+  const std::vector<std::vector<int>> cut_to_elements = touching_elements(part.mesh, locator, cuts);
+  for (int k = 0; k < std::ssize(cuts); ++k) {
+    const Point sideways = cross(cuts[k].axis, cuts[k].across);
+    const double gap = CutElement::tolerance(cuts[k]), reach = cuts[k].width / 2;
+    for (std::size_t i = 0; i < 4 * cut_to_elements[k].size(); ++i) {
+      const int e = cut_to_elements[k][i / 4], opposite = static_cast<int>(i % 4);
+      const CutFace face(part, k, e, opposite);
+      const auto member = std::ranges::lower_bound(faces, face.key, {}, &CutFace::key);
+      if (member == faces.end() || member->key != face.key || member->material == face.material) continue;
+      const CutElement element(part.mesh, e, cuts[k]);
+      const Point normal = 1 / norm(element.shape.gradients[opposite]) * element.shape.gradients[opposite];
+      const std::vector<Piece> skin =
+          slice_beyond(clip(clip({element.corners}, sideways, reach), -1 * sideways, reach), normal,
+                       dot(normal, element.corners[(opposite + 1) % 4]), gap);
+      CutTerm& term = terms.emplace_back(CutTerm{.cut = k, .element = e, .is_ground = true});
+      std::ranges::copy(normal, term.direction);
+      element.integrate_excess(skin, element.weights(sides[k]), -1 / gap, term.stress);
+    }
+  }
+}
+
+CutWeights weigh_as_given(const parallel::Communicator& comm, const mesh::Part& part,
                           const fem::Locator& locator, std::span<const materials::Material> materials,
-                          const std::vector<Cut>& cuts) {
+                          const std::vector<Cut>& cuts, bool with_ground) {
+  const mesh::Mesh& mesh = part.mesh;
   std::vector<std::vector<int>> cut_to_elements = touching_elements(mesh, locator, cuts);
   keep_members(comm, mesh, materials, cuts, cut_to_elements);
   const std::vector<double> sides = choose_sides(comm, mesh, cuts, cut_to_elements);
@@ -282,6 +346,7 @@ CutWeights weigh_as_given(const parallel::Communicator& comm, const mesh::Mesh& 
     }
   }
   comm.sum(weights.areas);
+  if (with_ground) add_ground(comm, part, locator, cuts, sides, weights.terms);
   return weights;
 }
 
@@ -315,6 +380,7 @@ std::vector<Cut> widened(const parallel::Communicator& comm, const mesh::Mesh& m
                          const std::vector<CutTerm>& terms) {
   std::vector<double> periods(cuts.size());
   for (const CutTerm& term : terms) {
+    if (term.is_ground) continue;
     const Point sideways = cross(cuts[term.cut].axis, cuts[term.cut].across);
     const auto [low, high] =
         std::ranges::minmax(mesh.corners(term.element), {}, [&](const Point& x) { return dot(sideways, x); });
@@ -343,13 +409,14 @@ void narrow(CutTerm& term, const Point& sideways, double ratio) {
 }  // namespace
 
 CutWeights weigh_cuts(const parallel::Communicator& comm, const mesh::Part& part,
-                      std::span<const materials::Material> materials, std::vector<Cut> cuts) {
+                      std::span<const materials::Material> materials, std::vector<Cut> cuts,
+                      bool with_ground) {
   if (cuts.empty()) return {};
   for (Cut& cut : cuts) cut.at = cut.at - part.origin;
   const fem::Locator locator(part.mesh);
-  CutWeights weights = weigh_as_given(comm, part.mesh, locator, materials, cuts);
+  CutWeights weights = weigh_as_given(comm, part, locator, materials, cuts, with_ground);
   const std::vector<Cut> wide_cuts = widened(comm, part.mesh, cuts, weights.terms);
-  const CutWeights wide = weigh_as_given(comm, part.mesh, locator, materials, wide_cuts);
+  const CutWeights wide = weigh_as_given(comm, part, locator, materials, wide_cuts, with_ground);
 
   const auto ratio = [&](int k) { return weights.areas[k] / wide.areas[k]; };
   const auto goes_on_alike = [&](int k) {

@@ -12,7 +12,8 @@
 ///
 ///     F = integral of (stress . grad w + density acceleration (w - H)),
 ///
-/// less that of traction (w - H) over the edges where a strip joins the rest of its member. The moment has
+/// less that of traction (w - H) over the edges where a strip joins the rest of its member, and if asked
+/// over the faces where the ground bears on it. The moment has
 /// the lever from the cut's middle in the same integrals. Unlike the stresses on the plane, this keeps the
 /// balance that the step was solved for, even in a wall that is one element thick.
 namespace kaname::observers {
@@ -32,6 +33,7 @@ struct CutTerm {
                             ///< spurious.
   CornerIntegrals stress;   ///< Of 1 within the cut's width, or of H - w on its edge.
   CornerIntegrals inertia;  ///< Of density (w - H) within its width.
+  bool is_ground = false;   ///< Whether the element only bears on the member.
 };
 
 struct CutWeights {
@@ -44,7 +46,8 @@ struct CutWeights {
 /// A narrow strip of a member that goes on alike to both sides takes the mean over two or four elements'
 /// width. All ranks give the same cuts, in the user's coordinates. Collective.
 CutWeights weigh_cuts(const parallel::Communicator& comm, const mesh::Part& part,
-                      std::span<const materials::Material> materials, std::vector<Cut> cuts);
+                      std::span<const materials::Material> materials, std::vector<Cut> cuts,
+                      bool with_ground = false);
 
 /// Whether the area is that of a member which the cut severs: not nothing, and not more than its rectangle.
 bool severs(const Cut& cut, double area);

@@ -86,12 +86,13 @@ void add_half_load_work(const Books& books, const dynamics::Input& input, const 
       });
 }
 
-void add_half_ground_work(const Books& books, const Array<Vector>& masses, const Point& acceleration,
+void add_half_ground_work(const Books& books, const Array<Point>& masses, const Point& acceleration,
                           const Field<double>& increment) {
   const auto a = precision::bit_cast<Vector>(acceleration);
   books.add(
       of_input, 0.5, masses.size(), KOKKOS_LAMBDA(int node, double& sum) {
-        for (int c = 0; c < 3; ++c) sum -= masses(node)[c] * a[c] * increment.load<1>(node)[c];
+        const auto mass = precision::bit_cast<Vector>(masses(node));
+        for (int c = 0; c < 3; ++c) sum -= mass[c] * a[c] * increment.load<1>(node)[c];
       });
 }
 
@@ -106,10 +107,13 @@ void renew_stress_force(const Books& books, const State& state, const Field<doub
     relaxed[l] = state.relaxed[l];
     growth[l] = 1 / state.model.relaxation.decay[l];
   }
+  const bool is_renewed = state.renewal.has_value();
+  const precision::Sums<double> renewal = state.renewal.value_or(springs.total);
   books.add(
       of_stress, 1, force.nodes(), KOKKOS_LAMBDA(int node, double& sum) {
         // The state holds what will have relaxed a step later, so that step is undone.
         Vector now = springs.total.load<1>(node);
+        if (is_renewed) now = now - renewal.load<1>(node);
         for (int l = 0; l < materials::mechanisms; ++l) {
           now = now - (relaxed[l].load<1>(node) - springs.feed[l].load<1>(node)) * growth[l];
         }
@@ -127,25 +131,6 @@ std::vector<DashpotFace> dashpot_faces(const dynamics::Model& model, Point fem::
     faces.push_back({{n[0], n[1], n[2], n[3], n[4], n[5]}, precision::bit_cast<Vector>(dashpot.*weight)});
   }
   return faces;
-}
-
-/// This rank's part of the row sums of the mass matrix; none unless the base is rigid.
-std::vector<Vector> nodal_masses(const dynamics::Model& model) {
-  if (!model.has_rigid_base()) return {};
-  const mesh::Mesh& mesh = model.body.mesh;
-  std::vector<Vector> masses(model.level.nodes());
-  for (std::size_t e = 0; e < mesh.elements.size(); ++e) {
-    const double mass =
-        model.body.moduli[mesh.element_to_material[e]].density * mesh::signed_volume(mesh.corners(e));
-    for (int n = 0; n < 10; ++n) {
-      Vector& sum = masses[model.level.dof_map().nodes_of(e)[n]];
-      sum = sum + Vector{1, 1, 1} * (n < 4 ? -mass / 20 : mass / 5);
-    }
-  }
-  for (const DashpotFace& face : dashpot_faces(model, &fem::Dashpot::mass)) {
-    for (int n = 3; n < 6; ++n) masses[face.nodes[n]] = masses[face.nodes[n]] + face.weight * (1.0 / 3);
-  }
-  return masses;
 }
 
 /// Over all ranks.
@@ -177,7 +162,8 @@ struct EnergyBalance::Parts {
       : state(state),
         faces(precision::upload("dashpot faces", dashpot_faces(state.model, &fem::Dashpot::viscosity))),
         heavy_faces(precision::upload("heavy faces", dashpot_faces(state.model, &fem::Dashpot::mass))),
-        masses(precision::upload("nodal masses", nodal_masses(state.model))),
+        masses(precision::upload("nodal masses", state.model.has_rigid_base() ? state.model.nodal_masses()
+                                                                              : std::vector<Point>())),
         scales(precision::upload("modulus scales", stated_over_step_moduli(state.model))),
         stress_force("last stress force", state.model.level.nodes()),
         displacement("last displacement", state.model.level.nodes()),
@@ -205,7 +191,7 @@ struct EnergyBalance::Parts {
 
   const State& state;
   Array<DashpotFace> faces, heavy_faces;
-  Array<Vector> masses;
+  Array<Point> masses;
   Array<double> scales;
 
   // At the last step's end.

@@ -63,6 +63,7 @@ struct StressField::Parts {
   StressRows rows;
   std::vector<StressBatch> batches;
   Array<terms::Reading> readings;
+  std::vector<int> elements;
 };
 
 StressField::StressField(const dynamics::State& state, const std::vector<int>& elements) {
@@ -74,6 +75,7 @@ StressField::StressField(const dynamics::State& state, const std::vector<int>& e
             {Array<float>("stress", values), Array<float>("strain", values),
              Array<float>("relaxed stress", mechanisms * values),
              precision::bit_cast<decltype(StressRows::decay)>(state.model.relaxation.decay)}});
+  parts_->elements = elements;
   const std::vector<std::int32_t>& element_to_material = state.model.body.mesh.element_to_material;
   std::vector<int> element_to_row(element_to_material.size(), -1);
   for (int row = 0; row < elements.size(); ++row) element_to_row[elements[row]] = row;
@@ -108,7 +110,17 @@ void StressField::update() {
 }
 
 std::array<std::vector<float>, 2> StressField::read() const {
-  return {precision::download(parts_->rows.stress), precision::download(parts_->rows.strain)};
+  std::vector<float> stresses = precision::download(parts_->rows.stress);
+  if (const std::optional<dynamics::Gravity>& gravity = parts_->state.model.problem.gravity) {
+    const std::vector<float> lost = terms::lost_shares(parts_->state.solid);
+    for (std::size_t row = 0; row < parts_->elements.size(); ++row) {
+      const std::size_t e = parts_->elements[row];
+      for (int i = 0; i < 24; ++i) stresses[6 * row + i % 6] += gravity->settled.stresses[24 * e + i] / 4;
+      for (int c = 0; c < 2; ++c)
+        stresses[6 * row + c] -= lost[e] * static_cast<float>(gravity->elements[e].push_at());
+    }
+  }
+  return {stresses, precision::download(parts_->rows.strain)};
 }
 
 void StressField::serialize(store::Archive& archive, std::span<const parallel::Key> keys) {

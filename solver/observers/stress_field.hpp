@@ -16,8 +16,9 @@ struct State;
 
 namespace kaname::observers {
 
-/// The mean stress and strain in some of this rank's elements. Stress remembers the past through relaxation,
-/// so it is true only if `update` is called once at the start and once after each step.
+/// The mean stress, with that of any gravity, and strain in some of this rank's elements. Stress remembers
+/// the past through relaxation, so it is true only if `update` is called once at the start and once after
+/// each step.
 class StressField {
  public:
   /// The state must outlive it.

@@ -31,6 +31,18 @@ class StressGauges {
   const std::vector<double>& areas() const;
   void measure();
   std::vector<Values> read();
+
+  /// What gravity alone gives each gauge, and `read` leaves out. On the root; empty without gravity.
+  const std::vector<Values>& at_rest() const;
+
+  /// Of sand at a point.
+  struct Pores {
+    double ratio = 0;  ///< The excess pore pressure, over the effective stress at rest.
+    double push = 0;   ///< With gravity, how far that has raised the horizontal compression; not in `read`.
+  };
+  /// At the last `read`.
+  const std::vector<Pores>& pores() const;
+
   void serialize(store::Archive& archive, const std::string& name);
 
  private:

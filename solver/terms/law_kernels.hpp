@@ -34,6 +34,18 @@ KANAME_INLINE Strain commit_point(const PointLaw& law, History history, int dept
   return law.commit(history, increment, total);
 }
 
+KANAME_INLINE void read_pores(const materials::Response<Doubles> (&responses)[4], const Doubles& lost,
+                              Reading* readings) {
+  for (int l = 0; l < SoilMemory::lanes; ++l) {
+    readings[l].peak_pore_pressure = 0;
+    readings[l].lost = precision::lane(lost, l);
+    for (int q = 0; q < 4; ++q) {
+      readings[l].pore_pressure[q] = precision::lane(responses[q].pore_pressure, l);
+      readings[l].peak_pore_pressure += precision::lane(responses[q].peak_pore_pressure, l) / 4;
+    }
+  }
+}
+
 template <class PointLaw>
 struct LawTable {
   precision::Array<PointLaw> laws;
@@ -59,6 +71,7 @@ struct LawSweep {
         per_mass_weight(1 / solid.level().rule().mass_weight()) {}
 
   KANAME_INLINE int material(int slot) const { return data.batch_to_material(slot / fem::batch_size); }
+  KANAME_INLINE bool has_rests() const { return memory.rests.size() > 0; }
 
   /// Replaces each step's strain increment at a point with the change of its inelastic stress. In FP32 a
   /// register takes the next point too.
@@ -104,8 +117,9 @@ struct LawSweep {
     const PointLaw* law = table.of(material(slot));
     if (law == nullptr) return;
     const int* nodes = slot_to_nodes.at(slot);
-    const fem::Element<Doubles> element = data.template element<SoilMemory::lanes>(slot);
+    fem::Element<Doubles> element = data.template element<SoilMemory::lanes>(slot);
     const SoilMemory::Pack pack = memory.packs(slot / SoilMemory::lanes);
+    if (pack.needs.softens) relax_bulk(memory, slot, element);
     Corners t[Steps];
     Strain points[Steps][4];
     for (int k = 0; k < Steps; ++k) {
@@ -138,7 +152,7 @@ struct LawSweep {
     const PointLaw* law = table.of(material(slot));
     if (law == nullptr) return;
     const int* nodes = slot_to_nodes.at(slot);
-    const fem::Element<Doubles> element = data.template element<SoilMemory::lanes>(slot);
+    fem::Element<Doubles> element = data.template element<SoilMemory::lanes>(slot);
     SoilMemory::Pack& pack = memory.packs(slot / SoilMemory::lanes);
     Corners t;
     Strain strains[2][4];
@@ -146,16 +160,21 @@ struct LawSweep {
       strains_of(element, i == 0 ? increment : displacement, nodes, t);
       point_strains(t, strains[i]);
     }
-    fem::weigh_elastic_stress(element, t);
     if (pack.needs.yields) {
+      for (int q = 0; q < 4 && has_rests(); ++q)
+        strains[1][q] = strains[1][q] + PackRest(memory, slot, q).strain();
       int depth = pack.depth;
       for (const Strain& total : strains[1]) depth = law->depth(total, depth);
-      for (int q = 0; q < 4; ++q)
+      for (int q = 0; q < 4; ++q) {
         strains[0][q] =
             commit_point(*law, PackHistory(memory, pack, slot, q), depth, strains[0][q], strains[1][q]);
+        if (has_rests()) strains[0][q] = PackRest(memory, slot, q).change_to(strains[0][q]);
+      }
       pack.depth = depth;
-      subtract_inelastic(element, strains[0], t);
     }
+    if (pack.needs.softens) relax_bulk(memory, slot, element);
+    fem::weigh_elastic_stress(element, t);
+    if (pack.needs.yields) subtract_inelastic(element, strains[0], t);
     precision::Triple<Doubles> f[10];
     for (int c = 0; c < 3; ++c) {
       Doubles axis[10] = {};
@@ -170,12 +189,22 @@ struct LawSweep {
     }
   }
 
-  /// Sets the corners' strains, and the stresses integrated against their barycentric coordinates. Gives the
-  /// stored energy.
-  KANAME_INLINE Doubles read(int slot, const precision::Field<double>& displacement, Corners& strain,
-                             Corners& t) const {
-    const fem::Element<Doubles> element = data.template element<SoilMemory::lanes>(slot);
+  KANAME_INLINE void hold(int slot) const {
+    const PointLaw* law = table.of(material(slot));
     const SoilMemory::Pack pack = memory.packs(slot / SoilMemory::lanes);
+    for (int q = 0; law != nullptr && pack.needs.yields && q < 4; ++q) {
+      const PackHistory history(memory, pack, slot, q);
+      PackRest(memory, slot, q).keep(history.total(), law->read(history, history.total()));
+    }
+  }
+
+  /// Sets the corners' strains, the stresses integrated against their barycentric coordinates, and the
+  /// points' responses. Gives the stored energy.
+  KANAME_INLINE Doubles read(int slot, const precision::Field<double>& displacement, Corners& strain,
+                             Corners& t, materials::Response<Doubles> (&responses)[4]) const {
+    fem::Element<Doubles> element = data.template element<SoilMemory::lanes>(slot);
+    const SoilMemory::Pack pack = memory.packs(slot / SoilMemory::lanes);
+    if (pack.needs.softens) relax_bulk(memory, slot, element);
     strains_of(element, displacement, slot_to_nodes.at(slot), strain);
     for (int v = 0; v < 4; ++v) t[v] = strain[v];
     fem::weigh_elastic_stress(element, t);
@@ -185,9 +214,11 @@ struct LawSweep {
     Strain points[4];
     point_strains(strain, points);
     for (int q = 0; q < 4; ++q) {
-      const auto response = table.of(material(slot))->read(PackHistory(memory, pack, slot, q), points[q]);
-      points[q] = response.inelastic;
-      energy -= 5 * element.shear * response.unstored;
+      const Strain total = has_rests() ? points[q] + PackRest(memory, slot, q).strain() : points[q];
+      responses[q] = table.of(material(slot))->read(PackHistory(memory, pack, slot, q), total);
+      if (has_rests()) PackRest(memory, slot, q).subtract_from(responses[q], points[q]);
+      points[q] = responses[q].inelastic;
+      energy -= 5 * element.shear * responses[q].unstored;
     }
     subtract_inelastic(element, points, t);
     return energy / 2;
@@ -246,6 +277,13 @@ class LawKernels : public Law {
       solid.level().elements().run<SoilMemory::lanes>("soil update", set, kernel);
   }
 
+  void hold(const Solid& solid) const override {
+    const LawSweep<PointLaw> sweep(solid, table_);
+    precision::for_range(
+        "hold soil", 0, static_cast<int>(sweep.memory.packs.size()),
+        KOKKOS_LAMBDA(int pack) { sweep.hold(pack * SoilMemory::lanes); });
+  }
+
   void read(const Solid& solid, const precision::Array<int>& packs,
             const precision::Field<double>& displacement,
             const precision::Array<Reading>& readings) const override {
@@ -255,7 +293,10 @@ class LawKernels : public Law {
           const int slot = packs(p) * SoilMemory::lanes;
           if (sweep.table.of(sweep.material(slot)) == nullptr) return;
           materials::Tensor<Doubles> strain[4], t[4];
-          sweep.read(slot, displacement, strain, t);
+          materials::Response<Doubles> responses[4];
+          sweep.read(slot, displacement, strain, t, responses);
+          if (sweep.memory.packs(packs(p)).needs.softens)
+            read_pores(responses, lost_share<double>(sweep.memory, slot), &readings(p * SoilMemory::lanes));
           // The weights are V / 20 (1 + delta), whose inverse is 20 / V (delta - 1 / 5).
           const Doubles unweigh = sweep.memory.moduli(sweep.material(slot)).shear /
                                   sweep.data.template element<SoilMemory::lanes>(slot).shear;
@@ -280,8 +321,9 @@ class LawKernels : public Law {
           const int slot = pack * SoilMemory::lanes;
           if (sweep.table.of(sweep.material(slot)) == nullptr) return;
           materials::Tensor<Doubles> strain[4], t[4];
+          materials::Response<Doubles> responses[4];
           const Doubles each =
-              material_to_scale(sweep.material(slot)) * sweep.read(slot, displacement, strain, t);
+              material_to_scale(sweep.material(slot)) * sweep.read(slot, displacement, strain, t, responses);
           for (int l = 0; l < SoilMemory::lanes; ++l) sum += precision::lane(each, l);
         },
         total);

@@ -41,6 +41,8 @@ class Law {
                          const precision::MultiSums& out) const = 0;
   virtual void commit(const Solid& solid, const precision::Field<double>& increment,
                       const precision::Field<double>& displacement, const SpringForces& forces) const = 0;
+  /// Notes the history as that at rest.
+  virtual void hold(const Solid& solid) const = 0;
   virtual void read(const Solid& solid, const precision::Array<int>& packs,
                     const precision::Field<double>& displacement,
                     const precision::Array<Reading>& readings) const = 0;

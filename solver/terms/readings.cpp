@@ -1,5 +1,7 @@
 #include "solver/terms/readings.hpp"
 
+#include <numeric>
+
 #include "solver/terms/solid_points.hpp"
 
 namespace kaname::terms {
@@ -44,6 +46,35 @@ void read_packs(const Solid& solid, const precision::Array<int>& packs,
         for (int v = 0; v < 4; ++v)
           readings(i).acceleration[v] = acceleration.load<1>(*slot_to_nodes.at(slot, v)) + of_base;
       });
+}
+
+void read_all(const Solid& solid, const precision::Field<double>& displacement,
+              const std::function<void(int, const Reading&)>& visit) {
+  constexpr int most_packs = (1 << 14) / SoilMemory::lanes;  // Readings are large.
+  const std::vector<int>& slot_to_element = solid.level().dof_map().slot_to_element;
+  for (int first = 0; first < pack_count(solid.level()); first += most_packs) {
+    std::vector<int> packs(std::min(most_packs, pack_count(solid.level()) - first));
+    std::iota(packs.begin(), packs.end(), first);
+    const precision::Array<Reading> readings("readings", packs.size() * SoilMemory::lanes);
+    const precision::Array<int> listed = precision::upload("read packs", packs);
+    for (const auto& law : solid.laws().all) law->read(solid, listed, displacement, readings);
+    int slot = first * SoilMemory::lanes;
+    for (const Reading& reading : precision::download(readings)) {
+      if (const int element = slot_to_element[slot++]; element >= 0) visit(element, reading);
+    }
+  }
+}
+
+std::vector<float> lost_shares(const Solid& solid) {
+  const std::vector<int>& slot_to_element = solid.level().dof_map().slot_to_element;
+  const std::vector<SoilMemory::Pack> packs = precision::download(solid.memory().packs);
+  const std::vector<float> peaks = precision::download(solid.memory().peaks);
+  std::vector<float> shares(solid.level().element_count());
+  for (std::size_t slot = 0; slot < slot_to_element.size(); ++slot) {
+    if (slot_to_element[slot] < 0 || !packs[slot / SoilMemory::lanes].needs.softens) continue;
+    for (int q = 0; q < 4; ++q) shares[slot_to_element[slot]] += peaks[SoilMemory::place(slot, q, 4)] / 4;
+  }
+  return shares;
 }
 
 void raise_strain_peaks(const Level& level, const precision::Field<double>& displacement,

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "precision/scalars.hpp"
 #include "solver/terms/solid.hpp"
 
@@ -12,12 +14,23 @@ struct Reading {
   materials::Tensor<double> stress[4];  ///< Of the springs, before relaxation, with the step's moduli.
   materials::Tensor<double> strain[4];
   precision::Triple<double> acceleration[4];
+  // Only a law that softens sets these.
+  double pore_pressure[4];    ///< At the Gauss point by each corner.
+  double peak_pore_pressure;  ///< The mean of those points' peaks.
+  double lost;                ///< Likewise, of the shares of effective stress that they have lost for good.
 };
 
 /// Reads all `SoilMemory::lanes` elements of each listed pack in turn. `base` is added to accelerations.
 void read_packs(const Solid& solid, const precision::Array<int>& packs,
                 const precision::Field<double>& displacement, const precision::Field<double>& acceleration,
                 const Point& base, const precision::Array<Reading>& readings);
+
+/// Calls `visit(element, reading)` for all elements. The readings have no accelerations.
+void read_all(const Solid& solid, const precision::Field<double>& displacement,
+              const std::function<void(int, const Reading&)>& visit);
+
+/// Each element's `Reading::lost`, or 0.
+std::vector<float> lost_shares(const Solid& solid);
 
 /// Raises each slot's peak to the greatest length of the deviatoric strain at its Gauss points.
 void raise_strain_peaks(const fem::Level& level, const precision::Field<double>& displacement,

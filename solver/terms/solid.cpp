@@ -21,7 +21,8 @@ precision::Array<float> many_zeros(const std::string& label, std::size_t size) {
 
 }  // namespace
 
-Solid::Solid(const fem::Level& level, const fem::Body& body, Laws laws, int steps_at_once)
+Solid::Solid(const fem::Level& level, const fem::Body& body, Laws laws, int steps_at_once,
+             const SoilMemory* settled)
     : level_(level), laws_(std::move(laws)) {
   std::vector<SoilMemory::Pack> packs;
   std::int64_t history_floats = 0;
@@ -42,14 +43,21 @@ Solid::Solid(const fem::Level& level, const fem::Body& body, Laws laws, int step
     if (slot % SoilMemory::stride == 0) history_floats += pack_floats;
     packs.push_back({history_floats - pack_floats + std::int64_t(slot % SoilMemory::stride), tangent, needs});
   }
-  memory_ = {precision::upload("soil packs", packs),
-             precision::upload("moduli", body.moduli),
-             many_zeros("soil history", history_floats),
-             precision::zeros<float>("soil peaks", laws_.keep_peaks() ? 4 * slot_to_element.size() : 0),
-             {}};
+  const bool has_settled = settled != nullptr && settled->packs.size() > 0;
+  memory_ = has_settled ? *settled
+                        : SoilMemory{.packs = precision::upload("soil packs", packs),
+                                     .history = many_zeros("soil history", history_floats),
+                                     .peaks = precision::zeros<float>(
+                                         "soil peaks", laws_.keep_peaks() ? 4 * slot_to_element.size() : 0)};
+  memory_.moduli = precision::upload("moduli", body.moduli);
   memory_.tangents.count = steps_at_once;
   for (int k = 0; k < steps_at_once; ++k) memory_.tangents[k] = many_zeros("soil tangent", tangent_floats);
   yields_ = level.comm().max(soil_elements_) > 0;
+  if (settled == nullptr || !yields_) return;
+  memory_.rests = many_zeros("soil at rest", slot_to_element.size() * 4 * SoilMemory::rest_floats);
+  if (!has_settled) return;
+  for (const auto& law : laws_.all) law->hold(*this);
+  count_layers();
 }
 
 void Solid::count_layers() {

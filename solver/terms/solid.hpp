@@ -11,6 +11,8 @@ struct SoilMemory {
   static constexpr int stride = precision::gpu_shape ? fem::batch_size : lanes;
   static constexpr int strain_floats = 4 * 5 * stride;
   static constexpr int tangent_floats = 4 * 15 * fem::batch_size;
+  /// A point's strain at rest, its stress over G0, and its `Response::unstored`.
+  static constexpr int rest_floats = 11;
 
   struct Pack {
     std::int64_t history = 0;  ///< Where the total strain starts; the law's layers follow.
@@ -23,6 +25,7 @@ struct SoilMemory {
   precision::Array<materials::Moduli> moduli;
   precision::Array<float> history;
   precision::Array<float> peaks;  ///< Empty if no law keeps them.
+  precision::Array<float> rests;  ///< What gravity left at each point; empty without it.
   precision::PerColumn<precision::Array<float>>
       tangents;  ///< The derivative of each point's `InelasticStress`.
 
@@ -30,10 +33,14 @@ struct SoilMemory {
   KANAME_INLINE float* strain(const Pack& pack, int layer, int point) const {
     return history.data() + pack.history + (layer + 1) * strain_floats + point * (strain_floats / 4);
   }
-  KANAME_INLINE static std::size_t peak_place(std::size_t slot, std::size_t point) {
-    return (slot / fem::batch_size * 4 + point) * fem::batch_size + slot % fem::batch_size;
+  /// Where number i of a slot lies, in an array that has `count` for each.
+  KANAME_INLINE static std::size_t place(std::size_t slot, std::size_t i, std::size_t count) {
+    return (slot / fem::batch_size * count + i) * fem::batch_size + slot % fem::batch_size;
   }
-  KANAME_INLINE float* peak(int slot, int point) const { return peaks.data() + peak_place(slot, point); }
+  KANAME_INLINE float* peak(int slot, int point) const { return peaks.data() + place(slot, point, 4); }
+  KANAME_INLINE float* rest(int slot, int point, int i) const {
+    return rests.data() + place(slot, point * rest_floats + i, 4 * rest_floats);
+  }
   /// The first of 15 entries, which lie `batch_size` apart.
   KANAME_INLINE float* tangent(const Pack& pack, int step, int point) const {
     return tangents[step].data() + pack.tangent + point * (tangent_floats / 4);
@@ -49,8 +56,10 @@ struct SpringForces {
 /// The inertia and the true stresses of a quadratic level's elements, in FP64.
 class Solid : public Term {
  public:
-  /// Collective.
-  Solid(const fem::Level& level, const fem::Body& body, Laws laws, int steps_at_once);
+  /// With gravity, it takes over the history that the same elements `settled` to, and counts stress and
+  /// strain from there. That may be empty. Collective.
+  Solid(const fem::Level& level, const fem::Body& body, Laws laws, int steps_at_once,
+        const SoilMemory* settled = nullptr);
 
   /// Whether any rank has an element that can yield.
   bool yields() const { return yields_; }

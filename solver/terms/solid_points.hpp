@@ -96,6 +96,62 @@ struct PackHistory {
   int depth;
 };
 
+/// The state that gravity left at one Gauss point of each of a pack's elements.
+struct PackRest {
+  using Strain = materials::Deviator<Doubles>;
+
+  KANAME_INLINE PackRest(const SoilMemory& memory, int slot, int point)
+      : first(memory.rest(slot, point, 0)) {}
+
+  KANAME_INLINE Doubles at(int i) const {
+    return precision::load_floats<double>(first + i * fem::batch_size);
+  }
+  KANAME_INLINE Strain strain() const { return {at(0), at(1), at(2), at(3), at(4)}; }
+  KANAME_INLINE Strain stress() const { return {at(5), at(6), at(7), at(8), at(9)}; }
+
+  KANAME_INLINE void keep(const Strain& total, const materials::Response<Doubles>& response) const {
+    for (int i = 0; i < SoilMemory::rest_floats; ++i) {
+      precision::store_floats(first + i * fem::batch_size, i < 5    ? total[i]
+                                                           : i < 10 ? total[i - 5] - response.inelastic[i - 5]
+                                                                    : response.unstored);
+    }
+  }
+
+  /// The change of inelastic stress since then. One that is only the rounding of the history is none, so that
+  /// a model at rest has no load.
+  KANAME_INLINE Strain change_to(const Strain& inelastic) const {
+    const Strain change = inelastic - (strain() - stress());
+    return change * (square_length(change) < 0x1p-42 * square_length(stress()) ? Doubles{} : 1 - Doubles{});
+  }
+
+  /// A response, as counted from then. Its energy leaves out the work of the stress at rest, which gravity
+  /// does.
+  KANAME_INLINE void subtract_from(materials::Response<Doubles>& response, const Strain& since) const {
+    response.inelastic = change_to(response.inelastic);
+    response.unstored -= at(10);
+    for (int i = 0; i < 5; ++i) response.unstored -= 2 * (at(i) - at(5 + i)) * since[i];
+  }
+
+  float* first;
+};
+
+/// The mean share of effective stress that the points of a law that softens have lost.
+template <class Real>
+KANAME_INLINE precision::Lanes<Real> lost_share(const SoilMemory& memory, int slot) {
+  const auto at = [&](int point) { return precision::load_floats<Real>(memory.peak(slot, point)); };
+  return Real(0.25) * fem::sum_of_four(at(0), at(1), at(2), at(3));
+}
+
+/// Lowers the cap on the varying bulk modulus with the shear modulus, or liquefied sand would lock.
+template <class V>
+KANAME_INLINE void relax_bulk(const SoilMemory& memory, int slot, fem::Element<V>& element) {
+  using Real = precision::Scalar<V>;
+  const V cap = Real(materials::bulk_cap) * materials::softness(lost_share<Real>(memory, slot));
+  const V excess = precision::max(element.lambda + (Real(2.0 / 3) - cap) * element.shear, V{});
+  element.lambda -= excess;
+  element.mean_bulk += Real(20.0 / 16) * excess;
+}
+
 /// The floats that fill a register at two points in turn.
 template <class F>
 KANAME_INLINE auto join_points(const F& at_point) {

@@ -37,8 +37,9 @@ void Solid::multiply(fem::ElementSet set, const precision::PerColumn<precision::
   const auto kernel = KOKKOS_LAMBDA(int slot) {
     const int* nodes = slot_to_nodes.at(slot);
     precision::prefetch<10 * batch_size * sizeof(int)>(nodes + 40 * batch_size);
-    const fem::Element<V> element = data.template element<L>(slot);
+    fem::Element<V> element = data.template element<L>(slot);
     const SoilMemory::Pack pack = memory.packs(slot / SoilMemory::lanes);
+    if (pack.needs.softens) relax_bulk(memory, slot, element);
     for (int k = 0; k < in.count; ++k) {
       precision::Triple<V> u[10];
       materials::Tensor<V> t[4];

@@ -1,0 +1,51 @@
+#include "solver/dynamics/softening.hpp"
+
+#include "solver/materials/sand.hpp"
+#include "solver/terms/readings.hpp"
+
+namespace kaname::dynamics {
+
+Softening::Softening(const Model& model) : model_(model), element_to_halvings_(model.level.element_count()) {
+  if (std::ranges::none_of(model.problem.materials, &materials::Material::liquefies)) next_look_ = -1;
+}
+
+fem::Body Softening::softened_body() const {
+  fem::Body body = model_.body;
+  const std::size_t count = body.moduli.size();
+  const int most = static_cast<int>(-std::log2(materials::softness(1 - materials::least_effective_share)));
+  for (std::size_t m = 0; m < most * count; ++m) {
+    materials::Moduli moduli = body.moduli[m];
+    moduli.shear /= getenv("SH") ? atof(getenv("SH")) : 2;
+    moduli.varying_bulk = std::min(moduli.varying_bulk, materials::bulk_cap * moduli.shear);
+    body.moduli.push_back(moduli);
+  }
+  for (std::size_t e = 0; e < element_to_halvings_.size(); ++e)
+    body.mesh.element_to_material[e] += static_cast<int>(count) * element_to_halvings_[e];
+  return body;
+}
+
+void Softening::follow(const terms::Solid& solid, multigrid::Solver& solver,
+                       const multigrid::Placement& placement) {
+  if (getenv("NOFOLLOW")) return;
+  // Building a preconditioner costs as much as some hundred iterations.
+  constexpr int iterations_per_look = 100, iterations_per_build = 1000;
+  const std::int64_t done = solver.iterations().outer;
+  if (next_look_ < 0 || done < next_look_) return;
+  const parallel::Phase phase("softening");
+  next_look_ = done + iterations_per_look;
+  const std::vector<float> lost = terms::lost_shares(solid);
+  std::vector<std::int8_t> halvings(lost.size());
+  std::array<std::int64_t, 2> stale_and_soft{};
+  for (std::size_t e = 0; e < lost.size(); ++e) {
+    halvings[e] = static_cast<std::int8_t>(-std::log2(materials::softness(1.0 * lost[e])));
+    stale_and_soft[0] += halvings[e] >= element_to_halvings_[e] + 2 ? 1 : 0;
+    stale_and_soft[1] += lost[e] > 0 ? 1 : 0;
+  }
+  model_.level.comm().sum(stale_and_soft);
+  if (50 * stale_and_soft[0] <= stale_and_soft[1]) return;
+  element_to_halvings_ = std::move(halvings);
+  solver.follow(softened_body(), placement);
+  next_look_ = done + iterations_per_build;
+}
+
+}  // namespace kaname::dynamics

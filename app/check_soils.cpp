@@ -29,8 +29,7 @@ std::string sands_text(const std::vector<materials::Material>& soils, std::size_
   if (rows.empty()) return "";
   return fmt::format(
       "\n{:<{}}{:>14}{:>12}{:>14}{:>7g}{}\nCycles to liquefaction are those to 3 % strain in undrained "
-      "simple shear. "
-      "Stresses are effective.\n",
+      "simple shear. Stresses are effective.\n",
       "sand", width, "vertical, kPa", "resistance", "stress ratio",
       fmt::join(results::cyclic_stress_ratios, ""), rows);
 }

@@ -218,8 +218,7 @@ Log read_log(const std::string& file, std::string_view bytes) {
       label != "spt_n" && squeezed(label).find("n160cs") == std::string::npos) {
     log.warnings.push_back(
         fmt::format("{}: liquefiable rows take '{}' as (N1)60cs, corrected for energy, overburden and fines. "
-                    "If it is, call it "
-                    "spt_n.",
+                    "If it is, call it spt_n.",
                     file, text::excerpt(sheet.label("spt_n"))));
   }
   list_unused(sheet, log.warnings);

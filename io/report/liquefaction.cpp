@@ -13,14 +13,11 @@ constexpr std::size_t max_sand_lines = 8;
 
 constexpr std::string_view sand_limits =
     "Limits: no water flows, so there is no drainage during the shaking, and no boils. Settlement is "
-    "estimated from "
-    "the peak strains, for open ground and not under buildings. The sand always dilates and so cannot flow: "
-    "lateral "
-    "spreading and the uplift of buried structures are not predicted. Peak strains can be out by a factor of "
-    "two or "
-    "more where sand only just liquefies, and spikes of acceleration after liquefaction depend on the time "
-    "step. The "
-    "model has been compared with PM4Sand, and not with recorded motions.";
+    "estimated from the peak strains, for open ground and not under buildings. The sand always dilates and "
+    "so cannot flow: lateral spreading and the uplift of buried structures are not predicted. Peak strains "
+    "can be out by a factor of two or more where sand only just liquefies, and spikes of acceleration after "
+    "liquefaction depend on the time step. The model has been compared with PM4Sand, and not with recorded "
+    "motions.";
 
 std::string pore_histories_html(const Run& run) {
   constexpr std::size_t most_read = 200;

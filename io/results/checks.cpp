@@ -75,8 +75,7 @@ Check check_gravity(const parallel::Communicator& comm, const cases::Case& input
   if (settled.peak_strain <= materials::max_fitted_strain) return check;
   check.warning = fmt::format(
       "gravity alone strains soil by {:.3g} %, so the ground is near failure before it shakes. Check the "
-      "weights "
-      "and the soil's strength.",
+      "weights and the soil's strength.",
       100 * settled.peak_strain);
   return check;
 }

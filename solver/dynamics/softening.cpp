@@ -14,9 +14,10 @@ fem::Body Softening::softened_body() const {
   const std::size_t count = body.moduli.size();
   const int most = static_cast<int>(-std::log2(materials::softness(1 - materials::least_effective_share)));
   for (std::size_t m = 0; m < most * count; ++m) {
-    materials::Moduli moduli = body.moduli[m];
-    moduli.shear /= getenv("SH") ? atof(getenv("SH")) : 2;
-    moduli.varying_bulk = std::min(moduli.varying_bulk, materials::bulk_cap * moduli.shear);
+    materials::Moduli moduli = body.moduli[m % count];
+    const double left = std::ldexp(1.0, -static_cast<int>(m / count + 1));
+    moduli.varying_bulk = std::min(moduli.varying_bulk, materials::bulk_cap * left * moduli.shear);
+    moduli.shear *= std::sqrt(left);  // Dilation gives back the rest, at times and in one direction.
     body.moduli.push_back(moduli);
   }
   for (std::size_t e = 0; e < element_to_halvings_.size(); ++e)
@@ -26,7 +27,6 @@ fem::Body Softening::softened_body() const {
 
 void Softening::follow(const terms::Solid& solid, multigrid::Solver& solver,
                        const multigrid::Placement& placement) {
-  if (getenv("NOFOLLOW")) return;
   // Building a preconditioner costs as much as some hundred iterations.
   constexpr int iterations_per_look = 100, iterations_per_build = 1000;
   const std::int64_t done = solver.iterations().outer;

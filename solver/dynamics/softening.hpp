@@ -17,7 +17,7 @@ class Softening {
   fem::Body softened_body() const;
 
   const Model& model_;
-  std::vector<std::int8_t> element_to_halvings_;  ///< Of the shear modulus that the preconditioner has.
+  std::vector<std::int8_t> element_to_halvings_;  ///< Of the softness that the preconditioner is built for.
   std::int64_t next_look_ = 0;                    ///< In outer iterations; negative for never.
 };
 

@@ -17,8 +17,6 @@ multigrid::Settings static_settings(multigrid::Settings settings) {
   settings.steps_at_once = 1;
   settings.region = settings.zone = multigrid::Region::none;
   settings.open = {};
-  if (getenv("SCT")) settings.coarse_tolerance = atof(getenv("SCT"));
-  if (getenv("SCAS")) settings.design = multigrid::Design::cascade;
   return settings;
 }
 
@@ -80,8 +78,6 @@ bool StaticSolve::find_increment(double accepted) {
                   krylov::combine(increment, 1, increment, share, correction_[0]);
                   left = evaluate();
                 });
-    if (getenv("SLOG") && model_.level.comm().is_root())
-      printf("it %d left %g of %g outer %ld\n", iteration, left, accepted, (long)solver_.iterations().outer);
     krylov::combine(correction_[0], 1, displacement_, 1, increment);
     if (solid_.yields() && peak_strain(correction_[0]).value > collapse_strain) return false;
   }
@@ -130,9 +126,8 @@ void StaticSolve::give_way(double borne) {
   }
   throw SolutionError(
       "the ground gives way under gravity, at {:.0f} % of the load: '{}' is strained by {:.3g} % at ({:.5g}, "
-      "{:.5g}, "
-      "{:.5g}). Check the weights and the soil's strength there, or give it a lining, a deeper footing or "
-      "piles.",
+      "{:.5g}, {:.5g}). Check the weights and the soil's strength there, or give it a lining, a deeper "
+      "footing or piles.",
       100 * borne, model_.problem.materials[worst.material].name, 100 * worst.value, worst.at[0], worst.at[1],
       worst.at[2]);
 }

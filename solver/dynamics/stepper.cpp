@@ -17,6 +17,13 @@ using precision::Sums;
 
 constexpr double finest_for_a_guess = 1e-7;
 
+/// How far it pays to cut the next residual. A solve took the last from `before` to `predicted`, and the soil
+/// left it at `found`: the tangent will miss by as much again (Eisenstat and Walker, 1996).
+double useful_cut(double before, double predicted, double found) {
+  constexpr double loosest = 0.3;
+  return std::min(2 * std::sqrt(std::max(found * found - predicted * predicted, 0.0)) / before, loosest);
+}
+
 }  // namespace
 
 Stepper::Stepper(const Model& model, multigrid::Solver& solver, const terms::SoilMemory& settled)
@@ -99,11 +106,13 @@ double Stepper::find_equilibrium(double load) {
   // Block Jacobi leaves its residual in the smoothest modes, where it means four times the error in the
   // motion.
   const double aim = (settings.design == multigrid::Design::jacobi ? 0.25 : 0.9) * accepted;
+  const double finest_cut = std::pow(settings.newton_tolerance, 1.0 / window_);
+  double cut = finest_cut;
   for (int iteration = 0; !is_accepted(accepted); ++iteration, ++newton_iterations_) {
     if (!std::isfinite(norms_[0])) fail(load, "its residual is not finite");
     if (norms_.count < window_) evaluate(true);
     if (iteration == max_newton_iterations) fail(load, "the nonlinear iteration does not converge");
-    double rough = is_linear ? 0 : std::pow(settings.newton_tolerance, 1.0 / window_) * norms_[0];
+    double rough = is_linear ? 0 : cut * norms_[0];
     const bool is_last = rough < 3 * accepted;
     // Where two solves will do, an even split wastes least on the tangent of the guess.
     if (iteration == 0) rough = std::max(rough, std::sqrt(accepted * norms_[0]));
@@ -119,9 +128,7 @@ double Stepper::find_equilibrium(double load) {
     trial_.is_rough = may_be_rough && !is_last && iteration < rough_iterations;
     const double before = norms_[0];
     move_along_correction(!is_last);
-    if (getenv("NLOG"))
-      printf("  n%d %.2g -> %.2g (lin %.2g) acc %.2g outer %ld\n", iteration, before / load, norms_[0] / load,
-             left[0] / load, accepted / load, (long)solver_.iterations().outer);
+    cut = std::max(finest_cut, useful_cut(before, left[0], norms_[0]));
   }
   return norms_[0];
 }

@@ -22,32 +22,18 @@ double overburden_factor(const Sand& sand) {
   return std::clamp(1 - slope * std::log(sand.vertical_stress / atmosphere), 0.3, 1.1);
 }
 
-/// One point of sand, and its history.
-struct Specimen {
-  static constexpr double rounding = 0;
-  using Strain = Deviator<double>;
-
-  Strain layer(int s) const { return layers[s]; }
-  Strain keep(int s, const Strain& strain) const { return layers[s] = strain; }
-  double peak() const { return loss; }
-  void keep_peak(double value) const { loss = value; }
-
-  mutable Strain layers[sand_springs + 2]{};
-  mutable double loss = 0;
-};
-
 double cycles_within(const Material& material, double stress_ratio, double most) {
   SandLaw law(material);
   law.is_saturated = true;
   const double amplitude = stress_ratio * material.sand.vertical_stress / material.shear_modulus();
-  const Specimen specimen;
+  const SandPoint specimen;
   double strain = 0;
   double stress = 0;
   double peak = 0;
   for (int half = 0; half < 2 * most; ++half) {
     const double sign = half % 2 == 0 ? 1 : -1;
     for (bool has_turned = false; !has_turned && std::abs(strain) < 10 * liquefied_strain;) {
-      Specimen::Strain steps[1] = {{sign * (amplitude + std::abs(strain)) / 12}};
+      SandPoint::Strain steps[1] = {{sign * (amplitude + std::abs(strain)) / 12}};
       // The last step is cut back until it ends at the amplitude.
       for (int cut = 0; cut < 4; ++cut) {
         InelasticStress<double> changes[1];
@@ -57,7 +43,7 @@ double cycles_within(const Material& material, double stress_ratio, double most)
         steps[0][0] *= std::max(wanted, 0.0) / rise;
       }
       strain += steps[0][0];
-      stress = strain - law.commit(specimen, steps[0], Specimen::Strain{strain})[0];
+      stress = strain - law.commit(specimen, steps[0], SandPoint::Strain{strain})[0];
       has_turned = sign * stress > 0.995 * amplitude;
     }
     if (std::abs(strain) > liquefied_strain)

@@ -193,4 +193,18 @@ struct SandLaw {
   static constexpr double rebound_wear = 1.7;
 };
 
+/// The history of a single point of sand, in FP64.
+struct SandPoint {
+  static constexpr double rounding = 0;
+  using Strain = Deviator<double>;
+
+  Strain layer(int s) const { return layers[s]; }
+  Strain keep(int s, const Strain& strain) const { return layers[s] = strain; }
+  double peak() const { return loss; }
+  void keep_peak(double value) const { loss = value; }
+
+  mutable Strain layers[sand_springs + 2]{};
+  mutable double loss = 0;
+};
+
 }  // namespace kaname::materials

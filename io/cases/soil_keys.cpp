@@ -226,7 +226,8 @@ DepthRule read_sand(const Section& section, materials::Material& soil) {
   } else if (key == "spt_n") {
     sand.blow_count = section.number(key, {1.8, 37.5, "as (N1)60cs; denser sand does not liquefy"});
   } else {
-    sand.resistance = section.number(key, {0.06, 0.9, "of the vertical effective stress"});
+    sand.resistance =
+        section.number(key, {0.06, materials::most_resistance, "of the vertical effective stress"});
     sand.blow_count = materials::blow_count_of_resistance(sand.resistance);
   }
   soil.damping = section.number("damping", damping_range, usual_damping);

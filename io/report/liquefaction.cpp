@@ -14,10 +14,10 @@ constexpr std::size_t max_sand_lines = 8;
 constexpr std::string_view sand_limits =
     "Limits: no water flows, so there is no drainage during the shaking, and no boils. Settlement is "
     "estimated from the peak strains, for open ground and not under buildings. The sand always dilates and "
-    "so cannot flow: lateral spreading and the uplift of buried structures are not predicted. Peak strains "
-    "can be out by a factor of two or more where sand only just liquefies, and spikes of acceleration after "
-    "liquefaction depend on the time step. The model has been compared with PM4Sand, and not with recorded "
-    "motions.";
+    "so cannot flow: lateral spreading and the uplift of buried structures are not predicted. ru stays under "
+    "0.94, and is too low in dense sand. Where a thin layer only just liquefies, its peak strain can be "
+    "several times too low. Spikes of acceleration after liquefaction depend on the time step. The model has "
+    "been compared with PM4Sand, and not with recorded motions.";
 
 std::string pore_histories_html(const Run& run) {
   constexpr std::size_t most_read = 200;
@@ -81,8 +81,8 @@ std::string liquefaction_html(const Run& run, Headlines& headlines) {
   headlines.push_back({"Sand liquefied", fmt::format("{:.0f}", 100 * share), "%",
                        fmt::format("peak ru {:.2f}", figure("peak_ru"))});
   return note_html(fmt::format(
-             "ru is the excess pore pressure over the effective stress at rest. It reached 0.9 in "
-             "{} of {} m³ of saturated sand.",
+             "ru is the excess pore pressure over the effective stress at rest. Sand counts as liquefied at "
+             "an ru of 0.8 or a strain of 3 %, which {} of {} m³ of saturated sand reached.",
              number_text(figure("liquefied_volume")), number_text(figure("saturated_volume")))) +
          grid_html(pore_histories_html(run) + pore_profiles_html(run) + resistances_html(run)) +
          settlements_html(run) + note_html(sand_limits);

@@ -112,6 +112,7 @@ struct Rings {
     }
   }
 
+  /// Thrust is positive in compression, and a moment where it stretches the outer face.
   Rows rows_of(const MemberForces::Values& values) const {
     Rows rows;
     for (const LiningRing& ring : all) {
@@ -119,7 +120,7 @@ struct Rings {
         if (i % ring.cuts() == 0) rows.emplace_back(3);
         const std::size_t cut = ring.first_cut + i % ring.cuts();
         for (int c = 0; c < 3; ++c)
-          rows.back()[c] += ring.weights[i] / cuts[cut].width * values[cut][c < 2 ? c : 5];
+          rows.back()[c] -= ring.weights[i] / cuts[cut].width * values[cut][c < 2 ? c : 5];
       }
     }
     return rows;

@@ -13,12 +13,18 @@ bool has_sand(const dynamics::Problem& problem) {
 }
 
 Liquefaction::Liquefaction(const dynamics::State& state, std::span<const float> strains)
-    : state_(state), peak_ratios_(strains.size()), compactions_(strains.size()) {
+    : state_(state),
+      peak_ratios_(strains.size()),
+      compactions_(strains.size()),
+      is_liquefied_(strains.size()) {
+  constexpr double liquefied_ratio = 0.8;
   const dynamics::Problem& problem = state.model.problem;
   terms::read_all(state.solid, state.displacement, [&](int e, const terms::Reading& reading) {
     const materials::Material& material = problem.materials[problem.part.mesh.element_to_material[e]];
     if (!material.liquefies()) return;
     peak_ratios_[e] = static_cast<float>(reading.peak_pore_pressure);
+    is_liquefied_[e] =
+        reading.peak_pore_pressure >= liquefied_ratio || strains[e] >= materials::liquefied_strain;
     compactions_[e] = materials::reconsolidation_strain(material.sand, strains[e]);
   });
 }
@@ -54,7 +60,6 @@ std::vector<float> Liquefaction::settlement_map(std::span<const Point> points) c
 }
 
 Check Liquefaction::check() const {
-  constexpr double liquefied_ratio = 0.9;
   const dynamics::Problem& problem = state_.model.problem;
   const mesh::Mesh& mesh = problem.part.mesh;
   std::array<double, 2> volumes{};
@@ -63,7 +68,7 @@ Check Liquefaction::check() const {
     if (!problem.materials[mesh.element_to_material[e]].liquefies()) continue;
     const double volume = mesh::signed_volume(mesh.corners(e));
     volumes[0] += volume;
-    volumes[1] += peak_ratios_[e] >= liquefied_ratio ? volume : 0;
+    volumes[1] += is_liquefied_[e] ? volume : 0;
     peak = std::max<double>(peak, peak_ratios_[e]);
   }
   const parallel::Communicator& comm = state_.model.level.comm();

@@ -34,6 +34,7 @@ class Liquefaction {
   const dynamics::State& state_;
   std::vector<float> peak_ratios_;
   std::vector<double> compactions_;  ///< The volumetric strains of reconsolidation.
+  std::vector<bool> is_liquefied_;
 };
 
 }  // namespace kaname::results

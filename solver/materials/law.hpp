@@ -11,8 +11,8 @@
 ///     Deviator<V> commit(history, increment, total);   moves the history on, and gives the inelastic stress
 ///     Response<V> read(history, total);
 ///
-/// `trial` takes its steps one after another, and leaves the history alone. The stress of a step must be the
-/// gradient of a convex energy. A history offers
+/// `trial` takes its steps one after another, and leaves the history alone. The stress must be the gradient
+/// of a convex energy. A history offers
 ///
 ///     total();                  the strain that was committed last; within `commit`, the new one
 ///     depth, layer(s);          the layers from `depth` on are not in use, and stand for `total()`

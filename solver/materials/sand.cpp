@@ -10,7 +10,7 @@ namespace kaname::materials {
 namespace {
 
 constexpr double densest_blow_count = 46;
-constexpr double liquefied_strain = 0.03;
+constexpr double friction = 0.625;  ///< The tangent of 32 degrees.
 
 double resistance_of_blow_count(double n) {
   return std::exp(n / 14.1 + std::pow(n / 126, 2) - std::pow(n / 23.6, 3) + std::pow(n / 25.4, 4) - 2.8);
@@ -75,8 +75,9 @@ double blow_count_of_resistance(double resistance) {
 void calibrate(Material& material) {
   Sand& sand = material.sand;
   if (sand.resistance == 0)
-    sand.resistance = resistance_of_blow_count(sand.blow_count) * overburden_factor(sand);
-  material.strength = 0.7 * material.mean_stress;
+    sand.resistance =
+        std::min(resistance_of_blow_count(sand.blow_count) * overburden_factor(sand), most_resistance);
+  material.strength = friction * sand.vertical_stress;
   material.springs = sand_springs;
   double low = 1e-3;
   double high = 1e3;
@@ -110,25 +111,27 @@ std::vector<Spring> hyperbola_springs(double reference_strain) {
   return springs;
 }
 
+// The constants here and in the header are fitted to PM4Sand's cycles and columns: see docs/liquefaction.md.
 SandLaw::SandLaw(const Material& material)
     : is_saturated(material.sand.is_saturated),
       reference(material.strength / material.shear_modulus()),
       contraction(material.sand.contraction) {
   const Sand& sand = material.sand;
   const double denser = relative_density(sand) - 0.55;
-  dilation_slope = 75 * std::exp(2.5 * denser);
-  rebound_slope = 4 * dilation_slope;
-  const double mobile_cycles = 1.4 * std::exp(2 * denser);
+  dilation_slope = 50 * std::exp(2 * denser);
+  rebound_slope = 6 * dilation_slope;
+  const double mobile_cycles = 1.3 * std::exp(2.5 * denser);
+  // Sand that is too dense to contract also gains little slack.
   slack_growth =
-      liquefied_strain * material.strength / (2 * mobile_cycles * sand.resistance * sand.vertical_stress);
+      std::min(1.0, contraction / 0.03) * liquefied_strain * friction / (2 * mobile_cycles * sand.resistance);
 
   // Wear is the path of the friction, weighed by a power of the share of the springs that slip along it.
   std::ranges::copy(hyperbola_springs(1), springs);
   const auto wear = [](double slipping, int power) { return (1 - slipping) * std::pow(slipping, power); };
   double slipping = 0;
   for (int s = 0; s < sand_springs; slipping += springs[s++].share) {
-    early_wear[s] = 3.3 * (wear(slipping + springs[s].share, 1) - wear(slipping, 1));
-    late_wear[s] = 1.1 * (wear(slipping + springs[s].share, 8) - wear(slipping, 8));
+    early_wear[s] = 3 * (wear(slipping + springs[s].share, 1) - wear(slipping, 1));
+    late_wear[s] = 1.3 * (wear(slipping + springs[s].share, 8) - wear(slipping, 8));
   }
 }
 

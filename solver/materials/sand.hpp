@@ -8,8 +8,11 @@
 namespace kaname::materials {
 
 inline constexpr int sand_springs = 8;
+inline constexpr double liquefied_strain = 0.03;
 /// What liquefied sand keeps of its effective stress.
-inline constexpr double least_effective_share = 0.035;
+inline constexpr double least_effective_share = 0.06;
+/// The greatest cyclic resistance.
+inline constexpr double most_resistance = 0.9;
 
 /// (N1)60cs at a relative density between 0 and 1.
 double blow_count_of_density(double relative_density);

@@ -187,10 +187,10 @@ struct SandLaw {
     history.keep(scalars, state);
   }
 
-  static constexpr double first_slack = 0.001;
-  static constexpr double early_loss = 0.36;
-  static constexpr double late_offset = 0.1;
-  static constexpr double rebound_wear = 1.7;
+  static constexpr double first_slack = 0.0003;
+  static constexpr double early_loss = 0.57;
+  static constexpr double late_offset = 0.075;
+  static constexpr double rebound_wear = 1.1;
 };
 
 /// The history of a single point of sand, in FP64.

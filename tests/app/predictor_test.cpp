@@ -1,6 +1,7 @@
 #include "io/results/json.hpp"
 #include "parallel/store/file.hpp"
 #include "tests/app/program.hpp"
+#include "tests/support/measure.hpp"
 
 namespace kaname::test {
 namespace {

@@ -9,6 +9,7 @@ import columns
 import kiknet
 import multiyield
 import rocking
+import sand
 import soils
 import sources
 from study import ROOT, Figure, Study
@@ -23,6 +24,7 @@ COMPARISONS: dict[str, Callable[[Study], list[Figure]]] = {
     "hardening": multiyield.hardening,
     "opensees": multiyield.column,
     "rocking": rocking.rocking,
+    "sand": sand.column,
     "kiknet": kiknet.kiknet,
 }
 

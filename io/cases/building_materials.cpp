@@ -18,7 +18,7 @@ materials::Material solid(std::string name, double vs, double density, double da
 std::vector<materials::Material> added_materials(const mesh::Structures& structures,
                                                  const materials::DampingBand& band) {
   if (structures.buildings.empty()) return {};
-  std::vector materials{solid("buildings' foundations", city::foundation_vs, 1800, 0.02)};
+  std::vector materials{solid(foundations_name, city::foundation_vs, 1800, 0.02)};
   for (const mesh::Building& building : structures.buildings) {
     // Damping that is constant over a band makes waves faster with frequency (Kjartansson, 1979).
     const double frequency = std::clamp(1 / building.period, band.low / 2, 2 * band.high);

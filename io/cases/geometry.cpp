@@ -50,6 +50,28 @@ void read_layers(const Section& ground, const Case& input, mesh::Layout& layout)
   }
 }
 
+/// An element of sand is all dry or all saturated. A sliver is not worth its cost.
+void part_sand_at_water_table(const Case& input, mesh::Layout& layout) {
+  double depth = *input.water_table;
+  auto layer = layout.layers.begin();
+  for (; layer != layout.layers.end() && depth >= layer->thickness; ++layer) depth -= layer->thickness;
+  if (layer == layout.layers.end() ||
+      input.materials[layer->material].model != materials::SoilModel::liquefiable)
+    return;
+  const double size = layout.material_to_size[layer->material];
+  const double sliver = std::max(0.1 * std::min(size, layer->thickness), 0.01 * size);
+  if (std::min(depth, layer->thickness - depth) < sliver) return;
+  const auto is_near = [&](double z) { return std::abs(z + *input.water_table) < sliver; };
+  for (const mesh::Box& box : layout.boxes) {
+    const double wall = box.wall.value_or(0);
+    if (std::ranges::any_of(std::array{box.min[2], box.min[2] + wall, box.max[2] - wall, box.max[2]},
+                            is_near))
+      return;
+  }
+  layer->thickness -= depth;
+  layout.layers.insert(layer, {layer->material, depth});
+}
+
 void read_ground(const Section& top, const Section& section, Case& input) {
   for (const std::string_view key : {"materials", "units"}) {
     if (section.has(key)) section.fail(key, "describes mesh.file, which this case has not. Remove it.");
@@ -70,6 +92,7 @@ void read_ground(const Section& top, const Section& section, Case& input) {
     note_side_files(*input.mesh.city);
   } else {
     read_layers(ground, input, layout);
+    if (input.water_table) part_sand_at_water_table(input, layout);
     input.mesh.layout = std::move(layout);
   }
 }

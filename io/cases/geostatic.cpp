@@ -3,71 +3,13 @@
 #include <numeric>
 
 #include "io/cases/overburden.hpp"
-#include "io/cases/raster_lines.hpp"
+#include "io/cases/structure_materials.hpp"
 #include "io/cases/virgin_ground.hpp"
 
 namespace kaname::cases {
 namespace {
 
 using Quad = std::array<double, 4>;
-
-/// How a material lies in the model.
-struct Extent {
-  double lines = 0;  ///< The share of them that it is on.
-  double bases = 0;  ///< Likewise, at their lower end.
-  double top = -HUGE_VAL;
-  int last_line = -1;
-};
-
-std::vector<Extent> extents_of(std::span<const LineStretch> stretches, std::size_t materials) {
-  constexpr double share = 1.0 / (raster * raster);
-  std::vector<Extent> extents(materials);
-  for (std::size_t k = 0; k < stretches.size(); ++k) {
-    const LineStretch& stretch = stretches[k];
-    Extent& extent = extents[stretch.material];
-    if (std::exchange(extent.last_line, stretch.line) != stretch.line) extent.lines += share;
-    if (k + 1 == stretches.size() || stretches[k + 1].line != stretch.line) extent.bases += share;
-    extent.top = std::max(extent.top, stretch.top);
-  }
-  return extents;
-}
-
-bool is_like_soil(const materials::Material& material) {
-  return material.vs < 1500 && material.density >= 900;
-}
-
-std::vector<bool> guess_structures(const dynamics::Problem& problem, std::span<const LineStretch> stretches) {
-  const std::vector<materials::Material>& all = problem.materials;
-  const std::vector<Extent> extents = extents_of(stretches, all.size());
-  const auto is_layer = [&](std::size_t m) { return extents[m].lines > 0.99; };
-  bool has_soil = false;
-  for (std::size_t m = 0; m < all.size(); ++m) has_soil = has_soil || (is_layer(m) && is_like_soil(all[m]));
-  double ground_top = -HUGE_VAL;
-  for (std::size_t m = 0; m < all.size(); ++m) {
-    if (all[m].yields() || extents[m].bases > 0.25 || (is_layer(m) && (is_like_soil(all[m]) || !has_soil)))
-      ground_top = std::max(ground_top, extents[m].top);
-  }
-  ground_top += 1e-3 * (problem.part.bounds.max[2] - problem.part.bounds.min[2]);
-  std::vector<bool> is_structure(all.size());
-  for (std::size_t m = 0; m < all.size(); ++m) {
-    const bool may_be_ground =
-        all[m].yields() || is_like_soil(all[m]) || is_layer(m) || extents[m].bases > 0.25;
-    is_structure[m] = !may_be_ground || extents[m].top > ground_top;
-  }
-  return is_structure;
-}
-
-std::vector<bool> find_structures(const Case& input, const mesh::Structures& structures,
-                                  const dynamics::Problem& problem, std::span<const LineStretch> stretches) {
-  std::vector<bool> is_structure(problem.materials.size());
-  if (input.gravity->structures) {
-    for (const int material : *input.gravity->structures) is_structure[material] = true;
-  } else {
-    is_structure = guess_structures(problem, stretches);
-  }
-  for (const mesh::Building& building : structures.buildings) is_structure[building.material] = true;
-  return is_structure;
-}
 
 /// Adds the integrals of each barycentric coordinate times the positive part of a linear field, over a piece
 /// of a tetrahedron of unit volume. `corners` are the piece's, in those coordinates.
@@ -125,9 +67,10 @@ dynamics::Gravity weigh_ground(const parallel::Communicator& comm, const Case& i
   const mesh::Mesh& mesh = problem.part.mesh;
   const double g = input.gravity->acceleration;
   const std::vector<LineStretch> stretches = raster_stretches(comm, problem.part);
-  dynamics::Gravity gravity{.acceleration = g,
-                            .elements = std::vector<dynamics::Geostatic>(mesh.elements.size()),
-                            .material_is_structure = find_structures(input, structures, problem, stretches)};
+  dynamics::Gravity gravity{
+      .acceleration = g,
+      .elements = std::vector<dynamics::Geostatic>(mesh.elements.size()),
+      .material_is_structure = find_structure_materials(comm, input, structures, problem, stretches)};
   const VirginGround ground(problem, stretches, gravity.material_is_structure);
   std::vector<double> verticals(mesh.vertices.size()), heads(mesh.vertices.size());
   for (std::size_t v = 0; v < mesh.vertices.size(); ++v) {

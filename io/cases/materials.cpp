@@ -150,13 +150,6 @@ void read_materials(const Section& top, Case& input) {
   }
   if (input.gravity && top.table("gravity", {}).has("structures"))
     input.gravity->structures = top.table("gravity", {}).choices("structures", names_so_far(input));
-  const auto sand =
-      std::ranges::find(input.materials, materials::SoilModel::liquefiable, &materials::Material::model);
-  if (sand != input.materials.end() && !input.water_table) {
-    input.warnings.push_back(fmt::format(
-        "{}: has no ground.water_table, so the sand '{}' is dry and cannot liquefy. Give that depth.",
-        input.name, sand->name));
-  }
   input.band = read_damping(top.table("damping", {"band", "reference_frequency"}));
 }
 

@@ -14,7 +14,8 @@ constexpr double even_depth = 2;
 constexpr double slice_grade = 0.05;
 constexpr double no_height = std::numeric_limits<double>::lowest();
 
-/// By material, 1 for those that yield and those in the sides, or only on top of the sides.
+/// By material, 1 for those that yield and those in the sides, or only on top of the sides. Gravity has its
+/// own list.
 std::vector<double> mark_ground(const parallel::Communicator& comm, const dynamics::Problem& problem,
                                 bool top_only) {
   std::vector<double> marks(problem.materials.size());
@@ -24,6 +25,8 @@ std::vector<double> mark_ground(const parallel::Communicator& comm, const dynami
       marks[profile[k].material] = 1;
   }
   comm.max(marks);
+  for (std::size_t m = 0; problem.gravity && m < marks.size(); ++m)
+    marks[m] = problem.gravity->material_is_structure[m] ? 0 : 1;
   return marks;
 }
 

@@ -186,6 +186,16 @@ void note_mirror_image(const mesh::Bounds& before, const mesh::Bounds& after, me
   }
 }
 
+void warn_of_dry_sand(const Case& input, const dynamics::Problem& problem, Warnings& warnings) {
+  const auto sand =
+      std::ranges::find(input.materials, materials::SoilModel::liquefiable, &materials::Material::model);
+  if (sand == input.materials.end() ||
+      std::ranges::any_of(problem.materials, &materials::Material::liquefies))
+    return;
+  warnings.push_back(fmt::format("{}: the sand '{}' is dry, and so cannot liquefy. {} ground.water_table.",
+                                 input.name, sand->name, input.water_table ? "Check" : "Give the depth of"));
+}
+
 /// The records come first, so that a fault in them is told before a long meshing.
 dynamics::Problem assemble(const parallel::Communicator& comm, const Case& input, Warnings& warnings,
                            mesh::Quality* quality, mesh::Structures* structures,
@@ -207,6 +217,7 @@ dynamics::Problem assemble(const parallel::Communicator& comm, const Case& input
 
   if (input.gravity) problem.gravity = weigh_ground(comm, input, meshed.structures, problem);
   split_by_depth(comm, input, problem);
+  warn_of_dry_sand(input, problem, found);
   check_sources(comm, input, problem.part);
   if (input.motion) check_sensor(input, problem.kind, site, survey_ground(comm, problem), found);
   if (problem.kind == dynamics::MotionKind::surface) take_motion_down(comm, input, problem, found);

@@ -127,6 +127,22 @@ bool lacks_geometry_record(const Case& input) {
   return !json.empty() && !json.contains(geometry_key);
 }
 
+std::vector<std::string> layer_materials(const Case& input) {
+  std::vector<std::string> names;
+  const auto add = [&](const auto& layers) {
+    for (const auto& layer : layers) names.push_back(input.materials[layer.material].name);
+  };
+  if (input.mesh.layout) add(input.mesh.layout->layers);
+  if (input.mesh.city) add(input.mesh.city->layers);
+  if (input.mesh.file.empty()) return names;
+  const auto& mapping = input.mesh.group_to_material;
+  for (const nlohmann::json& saved : saved_json(input).value("layers", nlohmann::json::array())) {
+    const std::string name = saved.is_string() ? saved.get<std::string>() : "";
+    names.push_back(mapping.contains(name) ? mapping.at(name) : name);
+  }
+  return names;
+}
+
 void share(const parallel::Communicator& comm, mesh::Structures& structures) {
   if (comm.size() == 1) return;
   std::string text = compact(structures);
@@ -138,6 +154,7 @@ std::string structures_text(const Case& input, const mesh::Structures& structure
   nlohmann::json json = structures;
   json["boxes"] = box_buildings(input, structures);
   json["materials"] = input.material_names();
+  json["layers"] = layer_materials(input);
   // A mesh from a file keeps that file's record. An imported one has an empty record, which suits any case.
   if (input.mesh.file.empty()) {
     json[geometry_key] = geometry_record(input);

@@ -12,6 +12,9 @@ namespace kaname::cases {
 /// rank alone. Throws InputError, also if that file was made from another geometry than the case's.
 mesh::Structures known_structures(const Case& input);
 
+/// The names of those of the case's layers, or a saved mesh's; none for an imported one. On this rank alone.
+std::vector<std::string> layer_materials(const Case& input);
+
 /// Gives all ranks the root's. Collective.
 void share(const parallel::Communicator& comm, mesh::Structures& structures);
 

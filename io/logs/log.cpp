@@ -66,7 +66,7 @@ const Headings& borehole_headings() {
       {"shear_strength", {"shearstrength", "strength", "su", "cu"}, &stresses},
       {"friction_angle", {"frictionangle", "phi", "φ"}, &angles},
       {"cyclic_resistance", {"cyclicresistance", "cyclicresistanceratio", "crr"}},
-      {"spt_n", {"sptn", "n160cs", "sptn160cs"}},
+      {"spt_n", {"sptn", "n160cs", "sptn160cs", "n160"}},
       {"relative_density", {"relativedensity", "dr", "相対密度"}, &ratio_units}};
   return headings;
 }

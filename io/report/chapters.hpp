@@ -34,6 +34,7 @@ std::string model_html(const Run& run, const Scene& scene, const Drifts& drifts)
 std::string maps_html(const Run& run, const store::File& fields, const Scene& scene, const Drifts& drifts,
                       const std::vector<Marker>& buildings, Headlines& headlines);
 std::string strain_html(const Run& run, const Scene& scene, Headlines& headlines);
+std::string pore_pressure_html(const Scene& scene);
 std::string region_html(const Scene& scene);
 
 bool has_sticks(const Run& run);
@@ -42,8 +43,8 @@ std::vector<double> damage_states(const text::Csv& buildings);
 Shades damage_shades();
 std::string damage_html(const Run& run, Headlines& headlines);
 
-/// How far pore pressure rose and what the sand resists, with the model's limits.
-std::string liquefaction_html(const Run& run, Headlines& headlines);
+/// How far pore pressure rose and what the sand resists, with the model's limits. `pictures` is HTML.
+std::string liquefaction_html(const Run& run, const std::string& pictures, Headlines& headlines);
 
 std::string profiles_html(const Run& run);
 std::string buildings_html(const Run& run, Headlines& headlines);

@@ -72,7 +72,7 @@ std::string settlements_html(const Run& run) {
 
 }  // namespace
 
-std::string liquefaction_html(const Run& run, Headlines& headlines) {
+std::string liquefaction_html(const Run& run, const std::string& pictures, Headlines& headlines) {
   if (!run.has_sand()) return "";
   const auto figure = [&](const std::string& key) {
     return run.summary.number("checks.liquefaction." + key);
@@ -84,7 +84,7 @@ std::string liquefaction_html(const Run& run, Headlines& headlines) {
              "ru is the excess pore pressure over the effective stress at rest. Sand counts as liquefied at "
              "an ru of 0.8 or a strain of 3 %, which {} of {} m³ of saturated sand reached.",
              number_text(figure("liquefied_volume")), number_text(figure("saturated_volume")))) +
-         grid_html(pore_histories_html(run) + pore_profiles_html(run) + resistances_html(run)) +
+         pictures + grid_html(pore_histories_html(run) + pore_profiles_html(run) + resistances_html(run)) +
          settlements_html(run) + note_html(sand_limits);
 }
 

@@ -98,6 +98,12 @@ std::string strain_html(const Run& run, const Scene& scene, Headlines& headlines
          strain_limits_html(run);
 }
 
+std::string pore_pressure_html(const Scene& scene) {
+  const Shades shades = linear_shades("ru", 0, 1);
+  return cuts_html(scene, "Peak pore pressure", shades.colours, shades,
+                   [&](const Facet& facet) { return shades.band(facet.pore_ratio); });
+}
+
 std::string region_html(const Scene& scene) {
   const auto meets_region = [](const Cut& cut) { return std::ranges::any_of(cut.facets, &Facet::in_region); };
   if (std::ranges::none_of(scene.cuts, meets_region)) return "";

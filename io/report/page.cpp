@@ -36,7 +36,8 @@ class Page {
     });
     if (!has_pictures) shell_.add("Soils", soils_html(run_, {}));
     if (!is_column) shell_.add("Profiles", profiles);
-    shell_.add("Liquefaction", attempt([&] { return liquefaction_html(run_, shell_.headlines); }));
+    shell_.add("Liquefaction",
+               attempt([&] { return liquefaction_html(run_, pore_pressure_, shell_.headlines); }));
     shell_.add("Damage", attempt([&] { return damage_html(run_, shell_.headlines); }));
     shell_.add("Buildings", attempt([&] { return buildings_html(run_, shell_.headlines); }));
     shell_.add("Structures", attempt([&] { return structures_html(run_, shell_.headlines); }));
@@ -88,6 +89,7 @@ class Page {
     shell_.add("Shaking",
                attempt([&] { return maps_html(run_, fields, scene, drifts, labels, shell_.headlines); }));
     shell_.add("Strain", strain_html(run_, scene, shell_.headlines));
+    if (run_.has_sand()) pore_pressure_ = pore_pressure_html(scene);
     region_ = region_html(scene);
   }
 
@@ -116,6 +118,7 @@ class Page {
   Run run_;
   Shell shell_;
   std::vector<std::string> gaps_;
+  std::string pore_pressure_;
   std::string region_;
 };
 

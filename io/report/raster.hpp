@@ -34,6 +34,7 @@ struct Facet {
   std::array<float, 3> values{};
   std::int32_t material = 0;
   bool in_region = false;
+  float pore_ratio = 0;  ///< Its element's peak.
 
   /// Of unit length, to the side from which the corners turn anticlockwise.
   Point normal() const;

@@ -146,6 +146,8 @@ void cut_elements(const store::File& fields, const MeshTables& tables, Scene& sc
   if (fields.contains("region")) region.emplace(fields, "region");
   std::optional<Rows<float>> strains;
   if (scene.has_strain) strains.emplace(fields, strain_dataset);
+  std::optional<Rows<float>> pore_ratios;
+  if (fields.contains("peak_ru")) pore_ratios.emplace(fields, "peak_ru");
   for (std::int64_t e = 0; e < elements.size(); ++e) {
     const auto nodes = elements[e];
     const std::int32_t material = materials[e][0];
@@ -161,6 +163,7 @@ void cut_elements(const store::File& fields, const MeshTables& tables, Scene& sc
         Facet facet{.corners = {points[0], points[k - 1], points[k]}, .material = material};
         facet.in_region = region && (*region)[e][0] != 0;
         if (strains) facet.values.fill((*strains)[e][0]);
+        if (pore_ratios) facet.pore_ratio = (*pore_ratios)[e][0];
         if ((facet.normal()[cut.across] > 0) != (cut.across == 0))
           std::swap(facet.corners[1], facet.corners[2]);
         cut.facets.push_back(facet);

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "io/results/description.hpp"
 #include "solver/materials/springs.hpp"
 
 namespace kaname::results {
@@ -44,39 +43,6 @@ Check check_strain(const parallel::Communicator& comm, const dynamics::Problem& 
       "shear strain reached {:.3g} % in '{}', whose model holds up to {:.3g} %, and {:.3g} m3 of soil went "
       "past its model's range. Give curves that reach further, or check the motion's scale and units.",
       100 * peaks[worst], problem.materials[worst].name, 100 * limits[worst], past_limit);
-  return check;
-}
-
-std::vector<std::string> structure_names(const parallel::Communicator& comm, const cases::Case& input,
-                                         const dynamics::Problem& problem) {
-  std::vector<std::string> names;
-  int last = -1;
-  for (const materials::Material& band : materials_in_use(comm, input, problem)) {
-    if (std::exchange(last, band.band_of) != band.band_of && problem.gravity->material_is_structure[last])
-      names.push_back(input.materials[last].name);
-  }
-  return names;
-}
-
-Check check_gravity(const parallel::Communicator& comm, const cases::Case& input,
-                    const dynamics::Problem& problem) {
-  const dynamics::Settled& settled = problem.gravity->settled;
-  Check check{"gravity",
-              {{"weight", settled.weight},
-               {"base_reaction", settled.reaction},
-               {"settlement", settled.settlement},
-               {"heave", settled.heave},
-               {"peak_strain", settled.peak_strain},
-               {"newton_iterations", settled.newton_iterations},
-               {"outer_iterations", settled.outer_iterations}},
-              "structures"};
-  for (const std::string& name : structure_names(comm, input, problem))
-    check.list.push_back({{{"name", name}}});
-  if (settled.peak_strain <= materials::max_fitted_strain) return check;
-  check.warning = fmt::format(
-      "gravity alone strains soil by {:.3g} %, so the ground is near failure before it shakes. Check the "
-      "weights and the soil's strength.",
-      100 * settled.peak_strain);
   return check;
 }
 

@@ -18,7 +18,7 @@ using precision::Sums;
 constexpr double finest_for_a_guess = 1e-7;
 
 /// How far it pays to cut the next residual. A solve took the last from `before` to `predicted`, and the soil
-/// left it at `found`: the tangent will miss by as much again (Eisenstat and Walker, 1996).
+/// left it at `found`: the tangent will miss by as much again.
 double useful_cut(double before, double predicted, double found) {
   constexpr double loosest = 0.3;
   return std::min(2 * std::sqrt(std::max(found * found - predicted * predicted, 0.0)) / before, loosest);

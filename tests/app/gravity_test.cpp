@@ -136,6 +136,49 @@ TEST_F(Gravity, AHeavyTowerConfinesTheSoilBelowItOrBreaksIt) {
   EXPECT_EQ(occurrences(outcome.err, "the ground gives way under gravity"), 1) << outcome.err;
 }
 
+TEST_F(Gravity, LayersAreGroundAndWhatIsBuiltIsNotAlsoOnASavedMesh) {
+  scratch.write("site.toml", R"(
+gravity = {}
+material.crust = { vs = 140, poisson = 0.3, density = 1800 }
+material.sand = { vs = 170, vp = 1500, density = 1950, model = "liquefiable", relative_density = 0.5 }
+material.bank = { vs = 180, poisson = 0.3, density = 1900, model = "darendeli", plasticity_index = 10 }
+material.masonry = { vs = 1000, poisson = 0.2, density = 2000 }
+ground = { size = [48, 2], water_table = 3, layers = [{ material = "crust", thickness = 2 }, { material = "sand", thickness = 8 }] }
+box = [
+  { material = "bank", min = [36, 0, 0], max = [44, 2, 2] },
+  { material = "masonry", min = [26, -1, -2], max = [30, 3, 0], wall = 0.5 },
+]
+mesh.size = 4
+motion = { kind = "outcrop", synthetic = { pga = 1.0, duration = 1.0 } }
+time = { step = 0.01, duration = 0.01 }
+receiver = [{ name = "far", at = [2.2, 1, -5] }]
+)");
+  succeed("mesh site.toml --out site.h5");
+  for (const std::string settings : {"", "--set mesh.file=site.h5"}) {
+    succeed("run site.toml --out out --overwrite " + settings, 2);
+    const auto checks = results::Json::parse(text("out/summary.json")).at("checks");
+    EXPECT_EQ(checks.at("gravity").at("structures").dump(), R"([{"name":"bank"},{"name":"masonry"}])");
+    EXPECT_NEAR(checks.at("liquefaction").at("saturated_volume").get<double>(), 48 * 2 * 7, 1e-6);
+    EXPECT_NEAR(stress("far", "szz"), 9.45 * g, 0.5);
+  }
+}
+
+TEST_F(Gravity, ABoxThatWouldFloatIsTold) {
+  scratch.write("box.toml", R"(
+gravity = {}
+material.soil = { vs = 170, vp = 1500, density = 1950 }
+material.concrete = { vs = 2200, poisson = 0.2, density = 2400 }
+ground = { size = [40, 2], water_table = 0, layers = [{ material = "soil", thickness = 14 }] }
+box = [{ material = "concrete", min = [14, -1, -8], max = [26, 3, 0], wall = 0.4 }]
+mesh.size = 2
+motion = { kind = "outcrop", synthetic = { pga = 1.0, duration = 1.0 } }
+time = { step = 0.01, duration = 0.01 }
+)");
+  EXPECT_EQ(occurrences(kaname("run box.toml --out out", 2).err, "may float"), 1);
+  succeed("run box.toml --out out --overwrite --set ground.water_table=20");
+  EXPECT_LT(check("peak_tension"), 1e3);
+}
+
 // The exact thick ring in uniform stress has thrusts of 884 and 1,644 kN/m and moments of 79 and 85 kN m/m.
 // The figures here are an independent computation's, with the stress's rise over the ring's height.
 TEST_F(Gravity, ATunnelsLiningCarriesTheGround) {

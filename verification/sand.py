@@ -73,7 +73,10 @@ def compare(study: Study, name: str, factor: float, density: int) -> tuple[str, 
     depths = 10 - SIDE * (np.arange(len(theirs.ratios)) + 0.5)
     spectra = {"PM4Sand": (PERIODS, expected), "kaname": (PERIODS, got)}
     ratios = {"PM4Sand": (depths, theirs.ratios), "kaname": (sand["depth"], sand["peak_ru"])}
-    panels = [Panel("Response spectrum, m/s2", "period, s", spectra, True), Panel("Peak ru", "depth, m", ratios)]
+    panels = [
+        Panel("Response spectrum, m/s2", "period, s", spectra, True),
+        Panel("Peak ru", "depth, m", ratios),
+    ]
     return what, float(np.sqrt(np.mean(np.log(got / expected) ** 2))), panels
 
 

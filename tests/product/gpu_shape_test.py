@@ -62,6 +62,19 @@ class GpuShape(InFolder):
             error = math.dist(numbers_in(self.folder / "gpu" / file), expected)
             self.assertLess(error, 1e-5 * math.hypot(*expected), file)
 
+    def test_gravity_and_sand_and_their_resume_match_the_cpu(self) -> None:
+        keys = ["mesh.size=12", "motion.scale=4", "material.loose.relative_density=0.3", "time.start=1.5"]
+        keys += ["solver.tolerance=1e-9", "output.checkpoint_every=9"]
+        run: list[str | Path] = ["run", SOURCE / "cases/liquefaction.toml", *(f"--set={key}" for key in keys)]
+        self.call(BUILD.parent / "bin/kaname", *run, "--set=time.duration=0.16", "--out=cpu")
+        self.call(PROGRAM, *run, "--set=time.duration=0.08", "--out=gpu")
+        self.call("mpirun", "-n", "2", PROGRAM, *run, "--set=time.duration=0.16", "--out=gpu", "--resume")
+        self.assertGreater(numbers_in(self.folder / "gpu/stresses/sand.csv")[-1], 0.3)
+        for file in ("receivers/roof.csv", "stresses/sand.csv", "sections/wall.csv", "energy.csv"):
+            expected = numbers_in(self.folder / "cpu" / file)
+            error = math.dist(numbers_in(self.folder / "gpu" / file), expected)
+            self.assertLess(error, 1e-4 * math.hypot(*expected), file)
+
     def test_a_step_makes_few_launches_and_waits(self) -> None:
         for ranks, most_waits in ((1, 60), (2, 400)):
             self.run_demo(PROGRAM, ranks, f"on-{ranks}", STEPS)

@@ -6,6 +6,7 @@
 
 #include "core/error.hpp"
 #include "core/file.hpp"
+#include "core/text.hpp"
 #include "io/grids/units.hpp"
 #include "io/maps/city_axes.hpp"
 #include "io/maps/geojson.hpp"

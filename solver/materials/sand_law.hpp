@@ -198,10 +198,10 @@ struct SandPoint {
   static constexpr double rounding = 0;
   using Strain = Deviator<double>;
 
-  Strain layer(int s) const { return layers[s]; }
-  Strain keep(int s, const Strain& strain) const { return layers[s] = strain; }
-  double peak() const { return loss; }
-  void keep_peak(double value) const { loss = value; }
+  KANAME_INLINE Strain layer(int s) const { return layers[s]; }
+  KANAME_INLINE Strain keep(int s, const Strain& strain) const { return layers[s] = strain; }
+  KANAME_INLINE double peak() const { return loss; }
+  KANAME_INLINE void keep_peak(double value) const { loss = value; }
 
   mutable Strain layers[sand_springs + 2]{};
   mutable double loss = 0;

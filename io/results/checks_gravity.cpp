@@ -16,19 +16,17 @@ struct Pull {
   Point at{};
 };
 
-/// The greatest vertical effective tension that gravity leaves in an element of soil. Collective.
+/// The greatest vertical effective tension that gravity leaves in ground below the water table. Collective.
 Pull greatest_pull(const parallel::Communicator& comm, const dynamics::Problem& problem) {
   const dynamics::Gravity& gravity = *problem.gravity;
   const mesh::Mesh& mesh = problem.part.mesh;
   Pull worst;
   for (std::size_t e = 0; e < mesh.elements.size(); ++e) {
-    const int material = mesh.element_to_material[e];
-    if (gravity.material_is_structure[material] ||
-        !(problem.materials[material].yields() || gravity.material_drains[material]))
-      continue;
+    const dynamics::Geostatic& ground = gravity.elements[e];
+    if (dynamics::Geostatic::at(dynamics::Geostatic::centre, ground.head) <= 0) continue;
     double stress = 0;
     for (std::size_t v = 0; v < 4; ++v)
-      stress += (gravity.settled.stresses[24 * e + 6 * v + 2] + gravity.elements[e].pore[v]) / 4;
+      stress += (gravity.settled.stresses[24 * e + 6 * v + 2] + ground.pore[v]) / 4;
     if (stress > worst.stress) worst = {stress, problem.part.origin + mesh::centre(mesh.corners(e))};
   }
   const bool is_worst = worst.stress == comm.max(worst.stress);

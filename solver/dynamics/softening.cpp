@@ -1,9 +1,32 @@
 #include "solver/dynamics/softening.hpp"
 
+#include "solver/fem/places.hpp"
 #include "solver/materials/sand.hpp"
 #include "solver/terms/readings.hpp"
 
 namespace kaname::dynamics {
+namespace {
+
+/// The vertices of softened sand that ranks share. It is nearly incompressible, and a row of the smoother
+/// cannot move what lies beyond them. Collective.
+std::vector<bool> seam_of(const Model& model, const std::vector<float>& element_to_lost) {
+  const fem::DofMap& dof_map = model.level.dof_map();
+  std::vector<double> soft(dof_map.nodes());
+  for (std::size_t e = 0; e < element_to_lost.size(); ++e) {
+    for (const int node : dof_map.nodes_of(e)) soft[node] += element_to_lost[e] > 0 ? 1 : 0;
+  }
+  soft = fem::sum_at_nodes(model.level.comm(), dof_map, soft);
+  std::vector<bool> node_on_seam(soft.size());
+  for (const auto& [rank, nodes] : dof_map.shared) {
+    for (const int node : nodes) node_on_seam[node] = soft[node] > 0;
+  }
+  std::vector<bool> vertex_on_seam(model.body.mesh.vertices.size());
+  for (std::size_t v = 0; v < vertex_on_seam.size(); ++v)
+    vertex_on_seam[v] = node_on_seam[dof_map.vertex_to_node[v]];
+  return vertex_on_seam;
+}
+
+}  // namespace
 
 Softening::Softening(const Model& model) : model_(model), element_to_halvings_(model.level.element_count()) {
   if (std::ranges::none_of(model.problem.materials, &materials::Material::liquefies)) next_look_ = -1;
@@ -44,7 +67,7 @@ void Softening::follow(const terms::Solid& solid, multigrid::Solver& solver,
   model_.level.comm().sum(stale_and_soft);
   if (50 * stale_and_soft[0] <= stale_and_soft[1]) return;
   element_to_halvings_ = std::move(halvings);
-  solver.follow(softened_body(), placement);
+  solver.follow(softened_body(), placement, seam_of(model_, lost));
   next_look_ = done + iterations_per_build;
 }
 

@@ -51,10 +51,16 @@ Solver::~Solver() = default;
 
 void Solver::make_method() {
   method_.reset();
-  method_ = std::make_unique<Method>(followed_ ? *followed_ : fine_, hierarchy_.get(), settings_);
+  Settings settings = settings_;
+  if (followed_) settings.zone = Region::rule;  // Any but none: `follow` builds only what is wanted.
+  method_ = std::make_unique<Method>(followed_ ? *followed_ : fine_, hierarchy_.get(), settings);
 }
 
-void Solver::follow(const fem::Body& body, const Placement& placement) {
+void Solver::follow(const fem::Body& body, Placement placement, const std::vector<bool>& vertex_on_seam) {
+  std::vector<bool>& in_zone = placement.vertex_in_zone;
+  if (settings_.zone == Region::none) in_zone.clear();
+  in_zone.resize(vertex_on_seam.size());
+  for (std::size_t v = 0; v < in_zone.size(); ++v) in_zone[v] = in_zone[v] || vertex_on_seam[v];
   method_.reset();
   hierarchy_.reset();
   followed_.reset();

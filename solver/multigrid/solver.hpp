@@ -30,8 +30,9 @@ class Solver {
                        krylov::ColumnNumbers& norms, const precision::MultiVector& x, double target,
                        std::int64_t max_iterations);
 
-  /// Builds the preconditioner anew for a body that has the same elements in other materials. Collective.
-  void follow(const fem::Body& body, const Placement& placement);
+  /// Builds the preconditioner anew for a body that has the same elements in other materials. The
+  /// vertices on the seam join the zone, whatever the settings say of that. Collective.
+  void follow(const fem::Body& body, Placement placement, const std::vector<bool>& vertex_on_seam);
 
   const Settings& settings() const { return settings_; }
   const krylov::Iterations& iterations() const { return iterations_; }

@@ -121,6 +121,15 @@ TEST_F(Liquefaction, EveryPresetAndAResumeOnOtherRanksGiveOneAnswer) {
               1e-3);
 }
 
+TEST_F(Liquefaction, ABorderBetweenRanksCostsFewIterations) {
+  scratch.write("site.toml", sand_site + block);
+  const auto iterations = [&](int ranks) {
+    succeed("run site.toml --out out --overwrite --set mesh.size=2 --set time.duration=0.7", ranks);
+    return summary().at("solver").at("outer_iterations").get<double>();
+  };
+  EXPECT_LT(measured("two ranks over one", iterations(2) / iterations(1)), 1.35);
+}
+
 TEST_F(Liquefaction, ALogGivesTheSameSandInThreeWaysAndCheckPrintsItsCycles) {
   scratch.write("log.csv",
                 "name;thickness (m);Vs;Vp;density;model;Dr (%);(N1)60cs;CRR\n"

@@ -58,11 +58,9 @@ Quality survey(const Communicator& comm, const Part& part) {
   quality.poor_elements = comm.sum(quality.poor_elements);
   merge_materials(comm, quality.materials);
 
-  const double worst = comm.min(quality.min_shape);
-  const auto holder = static_cast<int>(comm.min(quality.min_shape == worst ? comm.rank() : comm.size()));
-  comm.broadcast(quality.worst_position, holder);
+  comm.broadcast(quality.worst_position, comm.rank_of_max(-quality.min_shape));
   quality.worst_position = quality.worst_position + part.origin;
-  quality.min_shape = worst;
+  quality.min_shape = comm.min(quality.min_shape);
   std::vector<double> shapes(mesh.elements.size());
   for (std::size_t e = 0; e < shapes.size(); ++e) shapes[e] = shape(mesh.corners(e));
   quality.median_shape = parallel::quantile(comm, shapes, {}, comm.sum(std::int64_t{std::ssize(shapes)}) / 2);

@@ -49,6 +49,8 @@ class Communicator {
   std::int64_t sum(std::int64_t value) const;
   double max(double value) const;
   double min(double value) const { return -max(-value); }
+  /// The lowest of the ranks that give the greatest value.
+  int rank_of_max(double value) const { return static_cast<int>(min(value < max(value) ? size_ : rank_)); }
 
   /// The sum of `value` over the lower ranks.
   std::int64_t offset(std::int64_t value) const;

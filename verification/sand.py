@@ -15,7 +15,6 @@ RECORDS = {
     "Nishi-Akashi": "NIS090",
     "Treasure Island 90": "RSN808_LOMAP_TRI090",
     "Treasure Island 0": "RSN808_LOMAP_TRI000",
-    "Gilroy 67": "RSN763_LOMAP_GIL067",
     "Gilroy 337": "RSN763_LOMAP_GIL337",
     "Kobe JMA 0": "RSN1106_KOBE_KJM000",
     "Kobe JMA 90": "RSN1106_KOBE_KJM090",

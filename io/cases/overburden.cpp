@@ -19,14 +19,17 @@ constexpr double no_height = std::numeric_limits<double>::lowest();
 std::vector<double> mark_ground(const parallel::Communicator& comm, const dynamics::Problem& problem,
                                 bool top_only) {
   std::vector<double> marks(problem.materials.size());
+  if (problem.gravity) {
+    for (std::size_t m = 0; m < marks.size(); ++m)
+      marks[m] = problem.gravity->material_is_structure[m] ? 0 : 1;
+    return marks;
+  }
   for (std::size_t m = 0; m < marks.size(); ++m) marks[m] = problem.materials[m].yields() ? 1 : 0;
   for (const mesh::SideProfile& profile : problem.part.profiles) {
     for (std::size_t k = top_only ? profile.size() - 1 : 0; k < profile.size(); ++k)
       marks[profile[k].material] = 1;
   }
   comm.max(marks);
-  for (std::size_t m = 0; problem.gravity && m < marks.size(); ++m)
-    marks[m] = problem.gravity->material_is_structure[m] ? 0 : 1;
   return marks;
 }
 

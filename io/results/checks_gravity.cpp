@@ -29,8 +29,7 @@ Pull greatest_pull(const parallel::Communicator& comm, const dynamics::Problem& 
       stress += (gravity.settled.stresses[24 * e + 6 * v + 2] + ground.pore[v]) / 4;
     if (stress > worst.stress) worst = {stress, problem.part.origin + mesh::centre(mesh.corners(e))};
   }
-  const bool is_worst = worst.stress == comm.max(worst.stress);
-  comm.broadcast(worst, static_cast<int>(comm.max(is_worst ? comm.rank() : 0)));
+  comm.broadcast(worst, comm.rank_of_max(worst.stress));
   return worst;
 }
 

@@ -11,19 +11,16 @@ namespace {
 /// cannot move what lies beyond them. Collective.
 std::vector<bool> seam_of(const Model& model, const std::vector<float>& element_to_lost) {
   const fem::DofMap& dof_map = model.level.dof_map();
-  std::vector<double> soft(dof_map.nodes());
-  for (std::size_t e = 0; e < element_to_lost.size(); ++e) {
-    for (const int node : dof_map.nodes_of(e)) soft[node] += element_to_lost[e] > 0 ? 1 : 0;
-  }
-  soft = fem::sum_at_nodes(model.level.comm(), dof_map, soft);
-  std::vector<bool> node_on_seam(soft.size());
+  std::vector<bool> is_shared(dof_map.nodes());
   for (const auto& [rank, nodes] : dof_map.shared) {
-    for (const int node : nodes) node_on_seam[node] = soft[node] > 0;
+    for (const int node : nodes) is_shared[node] = true;
   }
   std::vector<bool> vertex_on_seam(model.body.mesh.vertices.size());
-  for (std::size_t v = 0; v < vertex_on_seam.size(); ++v)
-    vertex_on_seam[v] = node_on_seam[dof_map.vertex_to_node[v]];
-  return vertex_on_seam;
+  for (std::size_t e = 0; e < element_to_lost.size(); ++e) {
+    if (element_to_lost[e] <= 0) continue;
+    for (const int v : model.body.mesh.elements[e]) vertex_on_seam[v] = is_shared[dof_map.vertex_to_node[v]];
+  }
+  return fem::chosen_anywhere(model.level, vertex_on_seam);
 }
 
 }  // namespace

@@ -111,8 +111,7 @@ StaticSolve::Strain StaticSolve::peak_strain(const precision::Field<double>& dis
       worst = {peaks[slot], part.origin + mesh::centre(part.mesh.corners(e)), material};
   }
   const parallel::Communicator& comm = model_.level.comm();
-  const bool is_worst = worst.value == comm.max(worst.value);
-  comm.broadcast(worst, static_cast<int>(comm.max(is_worst ? comm.rank() : 0)));
+  comm.broadcast(worst, comm.rank_of_max(worst.value));
   return worst;
 }
 

@@ -39,4 +39,15 @@ std::vector<double> sum_at_nodes(const parallel::Communicator& comm, const DofMa
   return totals;
 }
 
+std::vector<bool> chosen_anywhere(const Level& level, std::vector<bool> vertex_is_chosen) {
+  const std::vector<int>& vertex_to_node = level.dof_map().vertex_to_node;
+  std::vector<double> votes(level.nodes());
+  for (std::size_t v = 0; v < vertex_is_chosen.size(); ++v)
+    votes[vertex_to_node[v]] += vertex_is_chosen[v] ? 1 : 0;
+  votes = sum_at_nodes(level.comm(), level.dof_map(), votes);
+  for (std::size_t v = 0; v < vertex_is_chosen.size(); ++v)
+    vertex_is_chosen[v] = votes[vertex_to_node[v]] > 0;
+  return vertex_is_chosen;
+}
+
 }  // namespace kaname::fem

@@ -34,4 +34,7 @@ class Places {
 std::vector<double> sum_at_nodes(const parallel::Communicator& comm, const DofMap& dof_map,
                                  const std::vector<double>& values);
 
+/// Chooses each vertex that any rank has chosen, at any of its places. Collective.
+std::vector<bool> chosen_anywhere(const Level& level, std::vector<bool> vertex_is_chosen);
+
 }  // namespace kaname::fem

@@ -149,14 +149,9 @@ Selection select(const Neighbourhood& around, const Features& features, const Ne
 }
 
 Selection tied_alike(const fem::Level& level, Selection selection) {
-  const std::vector<int>& vertex_to_node = level.dof_map().vertex_to_node;
   for (std::vector<bool>* chosen :
        {&selection.placement.vertex_in_region, &selection.placement.vertex_in_zone}) {
-    if (level.comm().max(chosen->size()) == 0) continue;
-    std::vector<double> votes(level.nodes());
-    for (std::size_t v = 0; v < chosen->size(); ++v) votes[vertex_to_node[v]] += (*chosen)[v] ? 1 : 0;
-    votes = fem::sum_at_nodes(level.comm(), level.dof_map(), votes);
-    for (std::size_t v = 0; v < chosen->size(); ++v) (*chosen)[v] = votes[vertex_to_node[v]] > 0;
+    if (level.comm().max(chosen->size()) > 0) *chosen = fem::chosen_anywhere(level, *chosen);
   }
   return selection;
 }

@@ -1,5 +1,4 @@
 #include "core/signal/series.hpp"
-#include "io/results/json.hpp"
 #include "tests/app/program.hpp"
 #include "tests/support/measure.hpp"
 
@@ -46,7 +45,7 @@ size = [4, 4]
 class Gravity : public Program {
  protected:
   double check(const std::string& key, const std::string& folder = "out") const {
-    return results::Json::parse(text(folder + "/summary.json")).at("checks").at("gravity").at(key);
+    return summary(folder).at("checks").at("gravity").at(key);
   }
   double stress(const std::string& receiver, const std::string& name) const {
     return -column("out/stresses/" + receiver + ".csv", name).front() / 1e3;
@@ -119,7 +118,7 @@ TEST_F(Gravity, AHeavyTowerConfinesTheSoilBelowItOrBreaksIt) {
   const auto most_confined = [&](const std::string& settings) {
     succeed(run + settings);
     double most = 0;
-    const auto soils = results::Json::parse(text("out/summary.json")).at("soils");
+    const auto soils = summary().at("soils");
     for (const auto& [name, soil] : soils.items())
       most = name.starts_with("crust") ? std::max(most, soil.at("mean_stress").get<double>()) : most;
     return most;
@@ -156,7 +155,7 @@ receiver = [{ name = "far", at = [2.2, 1, -5] }]
   succeed("mesh site.toml --out site.h5");
   for (const std::string settings : {"", "--set mesh.file=site.h5"}) {
     succeed("run site.toml --out out --overwrite " + settings, 2);
-    const auto checks = results::Json::parse(text("out/summary.json")).at("checks");
+    const auto checks = summary().at("checks");
     EXPECT_EQ(checks.at("gravity").at("structures").dump(), R"([{"name":"bank"},{"name":"masonry"}])");
     EXPECT_NEAR(checks.at("liquefaction").at("saturated_volume").get<double>(), 48 * 2 * 7, 1e-6);
     EXPECT_NEAR(stress("far", "szz"), 9.45 * g, 0.5);

@@ -44,10 +44,6 @@ std::vector<double> log_spectrum(std::vector<double> acceleration, double step) 
 
 class Liquefaction : public Program {
  protected:
-  Json summary(const std::string& folder = "out") const {
-    return Json::parse(text(folder + "/summary.json"));
-  }
-
   /// Runs the column, and gives the RMS of the logarithm of its spectrum over PM4Sand's.
   double spectral_misfit(const std::string& name, const std::string& record, double scale) const {
     succeed(

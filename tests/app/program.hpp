@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "io/results/json.hpp"
 #include "io/text/csv.hpp"
 #include "mesh/mesh.hpp"
 #include "precision/target.hpp"
@@ -38,6 +39,10 @@ class Program : public testing::Test {
   std::filesystem::path path(const std::string& name) const { return scratch.path() / name; }
   std::string text(const std::string& name) const;
   std::vector<Row> rows(const std::string& name) const;
+
+  results::Json summary(const std::string& folder = "out") const {
+    return results::Json::parse(text(folder + "/summary.json"));
+  }
 
   std::vector<double> column(const std::string& file, const std::string& name) const {
     return text::Csv(path(file)).numbers(name);

@@ -119,10 +119,6 @@ class Resume : public Program {
     return names;
   }
 
-  results::Json summary(const std::string& folder = "a") const {
-    return results::Json::parse(text(folder + "/summary.json"));
-  }
-
   std::map<std::string, std::string> files_in(const std::string& folder) const {
     std::map<std::string, std::string> files;
     for (const auto& entry : fs::recursive_directory_iterator(path(folder))) {
@@ -147,8 +143,8 @@ class Resume : public Program {
       if (name.ends_with(".h5"))
         expect_close(hdf5_content(path("a") / name), hdf5_content(path(whole) / name));
     }
-    EXPECT_EQ(summary().at("status"), "finished");
-    EXPECT_EQ(summary().at("steps"), summary(whole).at("steps"));
+    EXPECT_EQ(summary("a").at("status"), "finished");
+    EXPECT_EQ(summary("a").at("steps"), summary(whole).at("steps"));
   }
 
   static void expect_close(const Content& found, const Content& expected) {
@@ -179,8 +175,8 @@ class Resume : public Program {
   void expect_stopped(const Outcome& outcome, const std::string& cause) const {
     EXPECT_EQ(outcome.status, 4) << outcome.err;
     EXPECT_EQ(occurrences(outcome.err, "kaname: stopped " + cause), 1) << outcome.err;
-    EXPECT_EQ(summary().at("status"), "stopped");
-    const int steps = summary().at("steps");
+    EXPECT_EQ(summary("a").at("status"), "stopped");
+    const int steps = summary("a").at("steps");
     EXPECT_EQ(rows("a/receivers/roof.csv").size(), steps + 1);
     EXPECT_EQ(checkpoints().back(), fmt::format("step-{:08}.h5", steps));
   }
@@ -239,16 +235,16 @@ TEST_F(Resume, GoesOnFromTheEndOrFromBeforeADamagedCheckpointWithAnotherSolver) 
   EXPECT_THAT(succeed(resume), HasSubstr("already finished"));
   EXPECT_TRUE(files_in("a") == finished);
 
-  const double seconds = summary()["seconds"]["stepping"];
+  const double seconds = summary("a")["seconds"]["stepping"];
   EXPECT_THAT(succeed(resume + "--set time.duration=0.06 --set solver.preset=mothra", 2),
               HasSubstr("from step 5"));
-  EXPECT_GT(summary()["seconds"]["stepping"], seconds);
+  EXPECT_GT(summary("a")["seconds"]["stepping"], seconds);
 
   std::string bytes = text("a/checkpoints/step-00000006.h5");
   scratch.write("a/checkpoints/step-00000006.h5", bytes.replace(bytes.size() / 2, 5000, 5000, 'x'));
   const Outcome outcome = kaname(resume + "--set time.duration=0.1 --set solver.preset=pcge");
   EXPECT_THAT(outcome.err, HasSubstr("step-00000006.h5"));
-  EXPECT_EQ(summary().at("resumed_from"), 5);
+  EXPECT_EQ(summary("a").at("resumed_from"), 5);
   expect_results_of("whole");
 
   for (const std::string& name : checkpoints()) fs::resize_file(path("a/checkpoints/" + name), 1000);
@@ -337,7 +333,7 @@ TEST_F(Resume, AWriteThatFailsOnOneRankEndsTheJobAndLosesNoCheckpoint) {
   EXPECT_THAT(outcome.err, HasSubstr("cannot be written: File too large on rank 1"));
   expect_stopped(kaname("run tiny.toml --out a --resume --wall-time 0:00 --set time.duration=100 " + options),
                  "ahead");
-  EXPECT_GT(summary().at("resumed_from"), 0);
+  EXPECT_GT(summary("a").at("resumed_from"), 0);
 }
 
 TEST_F(Resume, SeparateCopiesFromAnotherMpisLauncherWriteNothing) {

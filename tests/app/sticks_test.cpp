@@ -36,10 +36,6 @@ receiver = [{ name = "roof", at = [8, 10] }, { name = "floor", at = [8, 10, 6.4]
                   fmt::format(R"({{"type":"FeatureCollection","features":[{}]}})", fmt::join(features, ",")));
   }
 
-  results::Json summary(const std::string& folder) const {
-    return results::Json::parse(text(folder + "/summary.json"));
-  }
-
   /// The greatest, of all kinds of a stick's results, over that kind's peak.
   double stick_difference(const std::string& folder, const std::string& other) const {
     double worst = 0;

@@ -27,10 +27,6 @@ class Stored : public Program {
     return got.size() == expected.size() ? relative_error(got, expected) : HUGE_VAL;
   }
 
-  results::Json summary(const std::string& folder) const {
-    return results::Json::parse(text(folder + "/summary.json"));
-  }
-
   /// Of the only building.
   double drift_ratio(const std::string& table) const {
     std::string line = text(table);

@@ -30,6 +30,11 @@ class GpuShape(InFolder):
         case = SOURCE / "cases/demo.toml"
         self.call("mpirun", "-n", str(ranks), program, "run", case, "--out", out, *sets, *flags)
 
+    def assert_matches_cpu(self, file: str | Path, tolerance: float) -> None:
+        expected = numbers_in(self.folder / "cpu" / file)
+        error = math.dist(numbers_in(self.folder / "gpu" / file), expected)
+        self.assertLess(error, tolerance * math.hypot(*expected), file)
+
     def test_gauges_snapshots_and_a_resume_on_other_ranks_match_the_cpu(self) -> None:
         tight = "solver.tolerance=1e-9"
         self.run_demo(BUILD.parent / "bin/kaname", 1, "cpu", STEPS, tight)
@@ -41,9 +46,7 @@ class GpuShape(InFolder):
             files = list(cpu.glob(pattern))
             self.assertTrue(files, pattern)
             for file in files:
-                expected = numbers_in(file)
-                error = math.dist(numbers_in(gpu / file.relative_to(cpu)), expected)
-                self.assertLess(error, 1e-5 * math.hypot(*expected), file)
+                self.assert_matches_cpu(file.relative_to(cpu), 1e-5)
         self.assertEqual((gpu / "fields.xdmf").read_text(), (cpu / "fields.xdmf").read_text())
 
     def test_sticks_and_their_resume_match_the_cpu(self) -> None:
@@ -58,9 +61,7 @@ class GpuShape(InFolder):
         self.call(PROGRAM, *run, "--set=time.duration=0.16", "--out=gpu")
         self.call("mpirun", "-n", "2", PROGRAM, *run, "--set=time.duration=0.32", "--out=gpu", "--resume")
         for file in ("storeys.csv", "foundations/court.csv", "receivers/tower.csv", "energy.csv"):
-            expected = numbers_in(self.folder / "cpu" / file)
-            error = math.dist(numbers_in(self.folder / "gpu" / file), expected)
-            self.assertLess(error, 1e-5 * math.hypot(*expected), file)
+            self.assert_matches_cpu(file, 1e-5)
 
     def test_gravity_and_sand_and_their_resume_match_the_cpu(self) -> None:
         keys = ["mesh.size=12", "motion.scale=4", "material.loose.relative_density=0.3", "time.start=1.5"]
@@ -71,9 +72,7 @@ class GpuShape(InFolder):
         self.call("mpirun", "-n", "2", PROGRAM, *run, "--set=time.duration=0.16", "--out=gpu", "--resume")
         self.assertGreater(numbers_in(self.folder / "gpu/stresses/sand.csv")[-1], 0.3)
         for file in ("receivers/roof.csv", "stresses/sand.csv", "sections/wall.csv", "energy.csv"):
-            expected = numbers_in(self.folder / "cpu" / file)
-            error = math.dist(numbers_in(self.folder / "gpu" / file), expected)
-            self.assertLess(error, 1e-4 * math.hypot(*expected), file)
+            self.assert_matches_cpu(file, 1e-4)
 
     def test_a_step_makes_few_launches_and_waits(self) -> None:
         for ranks, most_waits in ((1, 60), (2, 400)):
